@@ -1,0 +1,1 @@
+"""Ways in for coding agents: hooks, MCP and the unattended loop."""

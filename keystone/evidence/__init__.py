@@ -1,0 +1,1 @@
+"""Pure rules: linking, the baseline comparison and the verdict table."""

@@ -1,0 +1,1 @@
+"""Workflows, their guards and their routes."""

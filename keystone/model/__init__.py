@@ -1,0 +1,1 @@
+"""Frozen dataclasses and enums that the other layers share."""

@@ -1,0 +1,61 @@
+"""A project's commands, and where each came from."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    TEST = "test"
+    LINT = "lint"
+    TYPECHECK = "typecheck"
+    BUILD = "build"
+    E2E = "e2e"
+    COVERAGE = "coverage"
+
+
+class Source(StrEnum):
+    """Where a command was found, in order of precedence."""
+
+    FLAG = "flag"
+    ENV = "env"
+    CONFIG = "config"
+    DOCS = "docs"
+    STACK = "stack"
+    MAKEFILE = "makefile"
+    README = "readme"
+    NONE = "none"
+
+
+class Obstacle(StrEnum):
+    """Why there is no command to run."""
+
+    ABSENT = "absent"  # the project has none
+    AMBIGUOUS = "ambiguous"
+    UNDECLARED = "undeclared"  # it names a script or target that the manifest lacks
+    TOOL_MISSING = "tool_missing"
+    REWRITES = "rewrites"  # it is meant to change files
+
+
+@dataclass(frozen=True)
+class Command:
+    """`declared` is what was found; `command` is what to run, or None with an `obstacle`."""
+
+    command: str | None
+    declared: str | None
+    source: Source
+    origin: str = ""  # `AGENTS.md:12`, or the name of a flag or variable
+    obstacle: Obstacle | None = None
+    reason: str | None = None
+    fix: str | None = None
+    candidates: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Suite:
+    """A folder with its own commands. A project without `[[suite]]` entries has one, at `.`."""
+
+    name: str
+    folder: str  # relative to the project root
+    commands: dict[Kind, Command]
+    result_files: tuple[str, ...] = ()  # globs below `folder`: JUnit XML, TAP or CTRF
+    coverage_files: tuple[str, ...] = ()  # likewise: LCOV, Cobertura or JaCoCo

@@ -1,0 +1,38 @@
+"""The settings in `.keystone/config.toml`."""
+
+from dataclasses import dataclass, field
+
+from keystone.model.commands import Kind
+
+
+@dataclass(frozen=True)
+class Declared:
+    """A command as the config gives it. Empty text says that the project has no such command."""
+
+    text: str
+    origin: str  # `.keystone/config.toml:4`
+
+
+@dataclass(frozen=True)
+class SuiteConfig:
+    """One `[[suite]]` entry, or the top-level `[commands]` and `[reports]` tables."""
+
+    name: str = ""
+    folder: str = "."
+    commands: dict[Kind, Declared] = field(default_factory=dict)
+    result_files: tuple[str, ...] = ()
+    coverage_files: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Config:
+    suites: tuple[SuiteConfig, ...] = (SuiteConfig(),)
+    workflow: str = "default"  # workflow
+    timeout: float = 1800  # run.timeout: seconds for each command
+    keep_runs: int = 20  # run.keep: how many runs keep their logs
+    plan_headings: tuple[str, ...] = ()  # plan.headings
+    required_gates: tuple[str, ...] = ()  # gate.require
+    critical_paths: tuple[str, ...] = ()  # gate.critical: gitignore patterns after the built-in
+    frontend_paths: tuple[str, ...] = ()  # gate.frontend: likewise
+    review_needs_gate: bool = False  # review.require_gate
+    reserved: tuple[str, ...] = ()  # agents.reserve: of `approve`, `waive` and `review`

@@ -1,0 +1,102 @@
+"""The record of one verify. Its fields are the stored format of `receipt.json`."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from keystone.model.citations import Citation
+from keystone.model.conformance import Conformance
+from keystone.model.plans import Waiver
+from keystone.model.results import Counts, LoadError, TestResult
+from keystone.model.verdict import Finding, Reason, Result
+
+
+class Met(StrEnum):
+    PASS = "PASS"
+    FAIL = "FAIL"
+    NO_COVERAGE = "NO_COVERAGE"
+
+
+class Proof(StrEnum):
+    """What a criterion's evidence did against the base commit's code."""
+
+    PROVEN = "fails without the change"
+    PASSES_EITHER_WAY = "passes without the change"
+    UNKNOWN = "could not prove"
+
+
+@dataclass(frozen=True)
+class CriterionResult:
+    id: str
+    text: str
+    result: Met
+    evidence: str
+    expected: str = ""  # what its links call for
+    executed: bool = True  # False when it rests on a statement or a citation
+    tests: tuple[str, ...] = ()  # ids of the linked tests in this run
+    citations: tuple[Citation, ...] = ()
+    proof: Proof | None = None
+
+
+@dataclass(frozen=True)
+class CommandEvidence:
+    command: str
+    exit_status: int | None
+    evidence: str  # a `pass:`, `fail:` or `skipped:` line
+    duration: float = 0.0
+    log: str = ""  # relative to the project root when it is inside it
+
+
+@dataclass(frozen=True)
+class CoverageSummary:
+    """Line coverage without test files. It never changes the verdict."""
+
+    percent: float | None = None
+    covered_lines: int = 0
+    total_lines: int = 0
+    uncovered_changes: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    unavailable: str = ""
+
+
+@dataclass(frozen=True)
+class Binding:
+    """What a receipt is about, besides the tree: it expires when any of this changes."""
+
+    plan: str | None = None  # paths
+    contract: str | None = None
+    spec: str | None = None
+    documents: str = ""  # a digest of those files' bytes, which saves parsing them again
+    agreement: str = ""  # a digest of what they say: criteria, links, waivers, exception
+    settings: str = ""  # a digest of the commands in the config
+    test_commands: tuple[str, ...] = ()  # a digest of each
+
+
+@dataclass(frozen=True)
+class Receipt:
+    id: str
+    created: str  # UTC, as `2026-01-31T09:30:00Z`
+    result: Result
+    next_skill: str
+    reasons: tuple[Reason, ...] = ()
+    commands: tuple[CommandEvidence, ...] = ()
+    conformance: Conformance = Conformance(not_assessed="not assessed: no spec supplied")
+    criteria: tuple[CriterionResult, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    counts: Counts = Counts()
+    tests: tuple[TestResult, ...] = ()
+    errors: tuple[LoadError, ...] = ()
+    flaky: tuple[str, ...] = ()
+    coverage: CoverageSummary = CoverageSummary(unavailable="nothing was run")
+    waivers: tuple[Waiver, ...] = ()
+    exception: str | None = None
+    tree: str | None = None  # the fingerprint; a git tree id unless a nested repository is dirty
+    commit: str | None = None
+    base: str | None = None
+    binding: Binding = Binding()
+    block: str | None = None
+    title: str = ""
+    workflow: str = ""  # its name and the digest of its definition
+    actor: str = ""
+    implementer: str = ""
+    duration: float = 0.0
+    origin: str | None = None  # the clone that it was pulled from; None when made here
+    version: int = 1

@@ -1,0 +1,128 @@
+"""What happened when a command or a test suite ran."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Status(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    SKIPPED = "skipped"  # also an expected failure and a todo
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """A line of the project's own code in a traceback."""
+
+    file: str
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
+class TestResult:
+    """One test, or one parameter of it. Paths are relative to the project root, with slashes.
+
+    `id` is unique in a run and stable between runs: `file::group::name[parameter]`, or the
+    runner's own form where it has no file. `groups` are the enclosing classes, describe blocks
+    or modules, outermost first; a Go test has its package folder as `folder` instead of a file.
+    `name` has no parameter or subtest where the runner tells them apart.
+    """
+
+    id: str
+    name: str
+    status: Status
+    file: str | None = None
+    groups: tuple[str, ...] = ()
+    line: int | None = None
+    folder: str | None = None  # the package or crate, when the runner names no file
+    duration: float = 0.0  # seconds
+    message: str = ""  # the first error line, or why it was skipped
+    trace: tuple[Frame, ...] = ()
+
+
+@dataclass(frozen=True)
+class Counts:
+    passed: int = 0
+    failed: int = 0
+    skipped: int = 0
+
+    @classmethod
+    def of(cls, tests: Iterable[TestResult]) -> "Counts":
+        seen = Counter(test.status for test in tests)
+        return cls(seen[Status.PASSED], seen[Status.FAILED], seen[Status.SKIPPED])
+
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(
+            self.passed + other.passed, self.failed + other.failed, self.skipped + other.skipped
+        )
+
+    @property
+    def total(self) -> int:
+        return self.passed + self.failed + self.skipped
+
+
+@dataclass(frozen=True)
+class LoadError:
+    """A file that did not compile or import, or an error outside any test."""
+
+    message: str
+    file: str | None = None
+    trace: tuple[Frame, ...] = ()
+
+
+@dataclass(frozen=True)
+class FileCoverage:
+    covered: frozenset[int]
+    missed: frozenset[int]
+
+
+@dataclass(frozen=True)
+class LineCoverage:
+    """Lines by file, relative to the project root; or why there are none."""
+
+    files: dict[str, FileCoverage] = field(default_factory=dict)
+    unavailable: str = ""
+
+
+class Channel(StrEnum):
+    """Where per-test results came from, strongest first."""
+
+    RUNNER = "runner"
+    REPORT_FILE = "report_file"
+    CONSOLE = "console"
+    NONE = "none"
+
+
+@dataclass(frozen=True)
+class CommandRun:
+    command: str
+    exit_status: int | None  # None when we ended it at the time limit
+    duration: float
+    log: str  # an absolute path
+    first_error: str = ""  # the line of the output that best says what went wrong
+    last_line: str = ""
+    leaked: bool = False  # it left a process running, which we ended
+
+    @property
+    def timed_out(self) -> bool:
+        return self.exit_status is None
+
+
+@dataclass(frozen=True)
+class SuiteRun:
+    """Everything that one run of a test command told us."""
+
+    process: CommandRun
+    folder: str = "."
+    runners: tuple[str, ...] = ()
+    channel: Channel = Channel.NONE
+    tests: tuple[TestResult, ...] = ()
+    counts: Counts = Counts()  # of `tests`, unless only a console summary was seen
+    errors: tuple[LoadError, ...] = ()
+    incomplete: str = ""  # why the report is not whole; empty when it is
+    found_no_tests: bool = False  # the runner said so, which explains a non-zero exit
+    stopped_early: bool = False  # it stopped at a failure, as with `-x`
+    focus: tuple[str, ...] = ()  # focus markers that hid tests, as `file:line` or a description
+    coverage: LineCoverage = LineCoverage(unavailable="not measured")

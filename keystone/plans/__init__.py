@@ -1,0 +1,1 @@
+"""Reading plans, specs, contracts and conformance reports."""

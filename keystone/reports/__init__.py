@@ -1,0 +1,1 @@
+"""Pure rendering of results as text, Markdown, HTML and machine formats."""

@@ -1,0 +1,1 @@
+"""Running commands, and reading per-test results and coverage from test runners."""

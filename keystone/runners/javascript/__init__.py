@@ -1,0 +1,5 @@
+"""JavaScript test runners."""
+
+from keystone.runners.protocol import Runner
+
+RUNNERS: tuple[Runner, ...] = ()

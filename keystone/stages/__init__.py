@@ -1,0 +1,1 @@
+"""One file per stage or job: gather the facts, ask for the verdict, record it."""

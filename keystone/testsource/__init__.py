@@ -1,0 +1,1 @@
+"""Reading tests from source files, one parser per language."""

@@ -1,0 +1,37 @@
+"""Masking the values of secret-looking variables."""
+
+import os
+import re
+from collections.abc import Mapping
+
+MASK = "***"
+# A shorter value, such as `true` or `admin`, would be masked all over ordinary text.
+MIN_SECRET_LENGTH = 6
+
+_WORDS = r"SECRETS?|TOKEN|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|APIKEY"
+_SECRET_NAME = re.compile(rf"(?:{_WORDS}|(?:^|_)(?:KEY|PASS|PAT|AUTH|DSN))(?:$|_)", re.I)
+_HARMLESS_NAME = re.compile(
+    r"_(?:FILE|PATH|DIR|SOCK|NAME|USER|TYPE|ENABLED)$|^GIT_CONFIG_KEY", re.I
+)
+_URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^/\s@]+)@")
+_ASSIGNMENT = re.compile(r"""\b([A-Za-z_]\w*)=("[^"]*"|'[^']*'|[^\s;&|]+)""")
+
+
+def secret_values(*commands: str, env: Mapping[str, str] = os.environ) -> tuple[str, ...]:
+    """The secrets in `env` and in the commands' `NAME=value` words, longest first."""
+    pairs = list(env.items())
+    for command in commands:
+        pairs += [(name, value.strip("\"'")) for name, value in _ASSIGNMENT.findall(command)]
+    found: set[str] = set()
+    for name, value in pairs:
+        found.update(_URL_PASSWORD.findall(value))
+        if _SECRET_NAME.search(name) and not _HARMLESS_NAME.search(name):
+            found.update((value, *value.splitlines()))
+    long_enough = (value for value in found if len(value.strip()) >= MIN_SECRET_LENGTH)
+    return tuple(sorted(long_enough, key=lambda value: (-len(value), value)))
+
+
+def mask(text: str, secrets: tuple[str, ...]) -> str:
+    for secret in secrets:
+        text = text.replace(secret, MASK)
+    return text

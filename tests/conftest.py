@@ -1,0 +1,61 @@
+import itertools
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.repo import Repo
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
+
+INHERITED = ("GIT_", "GITHUB_", "KEYSTONE_", "PROJECT_", "COVERAGE_", "PYTEST_XDIST_")
+
+
+def pytest_runtest_setup(item):
+    """`toolchain("go")` names programs on PATH; `toolchain("node_modules")` the JS runners."""
+    for marker in item.iter_markers("toolchain"):
+        if missing := [name for name in marker.args if not is_installed(name)]:
+            # CI installs every toolchain, so that a skip there would hide a broken install.
+            stop = pytest.fail if os.environ.get("REQUIRE_TOOLCHAINS") else pytest.skip
+            stop(f"not installed: {', '.join(missing)}")
+
+
+def is_installed(name):
+    if name == "node_modules":
+        return "NODE_MODULES" in os.environ
+    if name == "maven_repository":
+        return "maven.repo.local" in os.environ.get("MAVEN_OPTS", "")
+    return shutil.which(name) is not None
+
+
+@pytest.fixture(autouse=True, scope="session")
+def isolated_environment(tmp_path_factory):
+    """Scratch projects see this environment's Python and none of the developer's settings."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith(INHERITED)]:
+            patch.delenv(name)
+        for name in ("CI", "VIRTUAL_ENV", "CONDA_PREFIX", "DATABASE_URL", "FORCE_COLOR"):
+            patch.delenv(name, raising=False)
+        patch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+        config = tmp_path_factory.mktemp("home") / "gitconfig"
+        config.write_text("[user]\nname = tester\nemail = tester@example.com\n")
+        patch.setenv("GIT_CONFIG_GLOBAL", str(config))
+        patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        patch.setenv("TMPDIR", str(tmp_path_factory.mktemp("tmp")))
+        yield
+
+
+@pytest.fixture
+def make_repo(tmp_path):
+    numbers = itertools.count()
+    return lambda files=None, git=True: Repo(tmp_path / f"project{next(numbers)}", files, git)
