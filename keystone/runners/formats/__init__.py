@@ -1,0 +1,1 @@
+"""The report and coverage files that test tools write, one module for each format."""

@@ -1,0 +1,104 @@
+"""JUnit XML, in the dialects of Surefire, Gradle, pytest, CTest, PHPUnit and their like."""
+
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from keystone.model.results import LoadError, Status, TestResult
+from keystone.runners.formats.fields import first_line, number, without_parameter
+from keystone.runners.formats.files import BadReportError
+from keystone.runners.formats.sources import Sources
+from keystone.runners.formats.xml import elements
+from keystone.runners.protocol import Report
+
+SUITES = ("testsuites", "testsuite")
+FAULTS = ("failure", "error")
+# Some tools give the outcome in a `status` or `result` attribute, and no child element.
+FAILED_WORDS = frozenset({"fail", "failed", "failure", "error", "errored", "timeout"})
+SKIPPED_WORDS = frozenset({"skip", "skipped", "notrun", "disabled", "suppressed", "ignored"})
+
+
+def read_junit(path: Path, sources: Sources, runner: str = "junit") -> Report:
+    """Raises BadReportError for a file that is not whole."""
+    tests: list[TestResult] = []
+    errors: list[LoadError] = []
+    declared_tests = declared_faults = 0
+    for element, around in elements(path):
+        if (around[0] if around else element).tag not in SUITES:
+            raise BadReportError("is XML, but not a JUnit report")
+        if element.tag == "testcase":
+            tests.append(_test(element, around, sources, path.parent))
+        elif element.tag in SUITES:
+            declared_tests += int(number(element.get("tests")))
+            declared_faults += int(number(element.get("failures")) + number(element.get("errors")))
+        elif element.tag in FAULTS and around[-1].tag in SUITES:
+            errors.append(LoadError(_message(element) or "an error outside any test"))
+        if around and around[-1].tag in SUITES:
+            around[-1].remove(element)  # keeps a large report out of memory
+    if declared_faults and not errors and all(t.status is not Status.FAILED for t in tests):
+        errors.append(LoadError(f"{path.name} counts a failure that it does not list"))
+    named = tuple(test for test in tests if test.name)
+    incomplete = ""
+    if len(named) < len(tests):
+        incomplete = f"{path.name} has a test with no name, as an interrupted run leaves"
+    elif declared_tests and not tests:
+        incomplete = f"{path.name} counts tests but lists none"
+    return Report(runner, named, tuple(errors), incomplete)
+
+
+def _test(case: Element, around: list[Element], sources: Sources, near: Path) -> TestResult:
+    title = case.get("name", "")
+    owner = case.get("classname") or around[-1].get("name", "")
+    stated = next(filter(None, (each.get("file") for each in (case, *reversed(around)))), None)
+    file = sources.find(stated) if stated else _file_of(owner, sources, near)
+    groups = _groups(owner, file)
+    status, cause = _outcome(case)
+    failed = cause is not None and status is Status.FAILED
+    return TestResult(
+        id="::".join(filter(None, (file, *groups, title) if file else (owner, title))),
+        name=without_parameter(title) or (owner if failed else ""),  # a class's set-up failed
+        status=status,
+        file=file,
+        groups=groups,
+        line=int(number(case.get("line"))) or None,
+        duration=number(case.get("time")),
+        message="" if cause is None else _message(cause),
+        trace=sources.frames(cause.text or "") if failed and cause is not None else (),
+    )
+
+
+def _outcome(case: Element) -> tuple[Status, Element | None]:
+    fault = next((child for child in case if child.tag in FAULTS), None)
+    skip = case.find("skipped")
+    words = {case.get(key, "").lower() for key in ("status", "result")}
+    if skip is not None and skip.get("type") == "todo":
+        return Status.SKIPPED, skip
+    if fault is not None or words & FAILED_WORDS:
+        return Status.FAILED, fault
+    if skip is not None or words & SKIPPED_WORDS:
+        return Status.SKIPPED, skip
+    return Status.PASSED, None
+
+
+def _message(cause: Element) -> str:
+    texts = (cause.get("message"), cause.text, cause.get("type"))
+    return next(filter(None, (first_line(text or "") for text in texts)), "")
+
+
+def _file_of(owner: str, sources: Sources, near: Path) -> str | None:
+    """The file that a `classname` stands for: a path, a JVM class, or a Python module and class."""
+    if file := sources.exact(owner) or sources.of_class(owner, near):
+        return file
+    modules = (owner, owner.rpartition(".")[0])
+    return next(filter(None, (sources.exact(f"{m.replace('.', '/')}.py") for m in modules)), None)
+
+
+def _groups(owner: str, file: str | None) -> tuple[str, ...]:
+    """The simple class names, outermost first."""
+    if not owner or (file and file.endswith(owner)):
+        return ()
+    if " " in owner:
+        return (owner,)
+    simple = owner.rpartition(".")[2]
+    if file and file.endswith(f"{simple}.py"):
+        return ()
+    return tuple(filter(None, simple.split("$")))
