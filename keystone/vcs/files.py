@@ -1,0 +1,49 @@
+"""Which files make up a project."""
+
+import os
+from pathlib import Path
+
+from keystone.vcs.git import git, split_paths, top_level
+
+# Never part of the work, even when someone commits them.
+CACHE_FOLDERS = (
+    ".keystone",
+    "__pycache__",
+    ".pytest_cache",
+    ".mypy_cache",
+    ".ruff_cache",
+    ".hypothesis",
+)
+# Left out while untracked, even where nobody told git to ignore them.
+UNTRACKED_CLUTTER = (*CACHE_FOLDERS, ".venv", "node_modules", ".tox", ".coverage", ".DS_Store")
+
+
+def project_files(root: Path) -> list[str]:
+    """Tracked files that exist and untracked ones that are not ignored, relative to `root`."""
+    if top_level(root) is None:
+        return walk(root)
+    tracked = split_paths(git(root, "ls-files", "-z", "--deduplicate"))
+    listed = (*tracked, *untracked_files(root))
+    return sorted(path for path in listed if os.path.isfile(f"{root}/{path}"))
+
+
+def untracked_files(folder: Path, env: dict[str, str] | None = None) -> list[str]:
+    """A nested repository is one entry, which ends in a slash."""
+    clutter = (f"--exclude={name}" for name in UNTRACKED_CLUTTER)
+    listing = git(folder, "ls-files", "-z", "--others", "--exclude-standard", *clutter, env=env)
+    return split_paths(listing)
+
+
+def walk(root: Path) -> list[str]:
+    """The files of a project that has no git to say what is ignored."""
+    found = []
+    for folder, folders, names in os.walk(root):
+        folders[:] = [
+            name
+            for name in folders
+            if name not in (*UNTRACKED_CLUTTER, ".git")
+            and not os.path.exists(f"{folder}/{name}/pyvenv.cfg")
+        ]
+        paths = (f"{folder}/{name}" for name in names if name not in UNTRACKED_CLUTTER)
+        found += [os.path.relpath(path, root) for path in paths if os.path.isfile(path)]
+    return sorted(found)

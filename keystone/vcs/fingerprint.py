@@ -1,0 +1,164 @@
+"""One id for the content of a working tree, equal to that of a commit with the same content."""
+
+import hashlib
+import os
+from collections.abc import Collection, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from keystone.vcs.files import untracked_files, walk
+from keystone.vcs.git import git, split_paths, top_level
+from keystone.vcs.index import Listing, PrivateIndex, private_index
+
+Stamp = tuple[int, int] | None  # size and time of the last write; None for a missing file
+
+
+@dataclass(frozen=True)
+class Omissions:
+    """What a fingerprint leaves out, besides caches. Paths are relative to the project root.
+
+    `products` are files that our runs made. Once one is tracked, it stays left out only until
+    someone changes it, so that committing it expires nothing and editing it does.
+    """
+
+    documents: tuple[str, ...] = ()
+    products: Mapping[str, Stamp] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A fingerprint, and the files in it that git's index does not vouch for."""
+
+    id: str
+    edited: Mapping[str, Stamp]
+    untracked: Mapping[str, Stamp]
+    products: tuple[str, ...]  # those that were left out
+
+
+def stamp(path: Path) -> Stamp:
+    try:
+        status = path.lstat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
+
+
+def snapshot(root: Path, omit: Omissions) -> Snapshot:
+    """The whole repository counts, since code beside the project can break it too."""
+    top = top_level(root)
+    return _of_repository(top, _Paths(root, top), omit) if top else _of_files(root, omit)
+
+
+def commit_fingerprint(root: Path, commit: str, omit: Omissions) -> str:
+    """The id that a snapshot has when the working tree holds the commit's content."""
+    top = top_level(root) or root
+    paths = _Paths(root, top)
+    products = {paths.for_git(p) for p, was in omit.products.items() if stamp(root / p) == was}
+    if products:
+        products -= set(split_paths(git(top, "diff", "-z", "--name-only", commit, "--")))
+    with private_index(top, commit) as index:
+        _remove(index, index.listing(), products | set(map(paths.for_git, omit.documents)))
+        return index.tree()
+
+
+@dataclass(frozen=True)
+class _Paths:
+    """Converts between paths from the project root and paths from a repository's top."""
+
+    root: Path
+    top: Path
+
+    def for_git(self, path: str) -> str:
+        return os.path.relpath(self.root / path, self.top)
+
+    def stamps(self, names: Collection[str]) -> dict[str, Stamp]:
+        return {os.path.relpath(self.top / n, self.root): stamp(self.top / n) for n in names}
+
+
+def _of_repository(top: Path, paths: _Paths, omit: Omissions) -> Snapshot:
+    with private_index(top) as index, ThreadPoolExecutor(2) as pool:
+        finding_new = pool.submit(untracked_files, top, index.env)
+        finding_edits = pool.submit(index.edited)
+        listing = index.listing()
+        edited, new = set(finding_edits.result()), set(finding_new.result())
+        if _reveal_hidden_edits(index, listing):
+            edited = set(index.edited())
+
+        products = {paths.for_git(path): path for path in omit.products}
+        for name in listing.among(products):
+            if stamp(top / name) != omit.products[products[name]]:
+                del products[name]
+        left_out = {*products, *map(paths.for_git, omit.documents)}
+        left_out |= _remove(index, listing, left_out)
+        edited -= left_out
+        new -= left_out
+
+        nested = {name for name in edited | new if (top / name / ".git").exists()}
+        # A folder that took a file's place is recorded by its files.
+        replaced = {name for name in edited - nested if _is_folder(top / name)}
+        index.update(replaced, "--force-remove")
+        files = (edited - replaced) | (new - nested)
+        index.update(sorted(files), "--add", "--remove", "--replace", "--info-only")
+        whole = Snapshot(
+            index.tree(),
+            paths.stamps(edited - nested),
+            paths.stamps(new - nested),
+            tuple(products.values()),
+        )
+    for name in sorted(nested):
+        whole = _with_nested(whole, _Paths(paths.root, top / name), omit, tracked=name in edited)
+    return whole
+
+
+def _with_nested(whole: Snapshot, paths: _Paths, omit: Omissions, tracked: bool) -> Snapshot:
+    """Git records only a nested repository's commit, which hides the edits inside it."""
+    if not tracked and _is_linked_worktree(paths.top):
+        return whole  # other work, with its own state
+    inner = _of_repository(paths.top, paths, omit)
+    if tracked and inner.id == commit_fingerprint(paths.top, "HEAD", Omissions()):
+        return whole
+    name = os.path.relpath(paths.top, paths.root)
+    mixed = hashlib.sha256(os.fsencode(f"{whole.id}\0{name}\0{inner.id}")).hexdigest()
+    return Snapshot(
+        f"sha256:{mixed}",
+        {**whole.edited, **inner.edited},
+        {**whole.untracked, **inner.untracked},
+        whole.products,
+    )
+
+
+def _is_linked_worktree(folder: Path) -> bool:
+    pointer = folder / ".git"
+    return pointer.is_file() and b"/worktrees/" in pointer.read_bytes()
+
+
+def _is_folder(path: Path) -> bool:
+    return path.is_dir() and not path.is_symlink()
+
+
+def _reveal_hidden_edits(index: PrivateIndex, listing: Listing) -> bool:
+    """Clears the flags that tell git not to look at a file. True if there were any."""
+    assumed = listing.tagged("h") + listing.tagged("s")
+    skipped = listing.tagged("S") + listing.tagged("s")
+    present = [name for name in skipped if os.path.lexists(index.top / name)]
+    index.update(assumed, "--no-assume-unchanged")
+    index.update(present, "--no-skip-worktree")
+    return bool(assumed or present)
+
+
+def _remove(index: PrivateIndex, listing: Listing, names: set[str]) -> set[str]:
+    """Drops `names` and all caches from the index, and returns the entries that went."""
+    removed = listing.among(names) | set(listing.in_caches())
+    index.update(removed, "--force-remove")
+    return removed
+
+
+def _of_files(root: Path, omit: Omissions) -> Snapshot:
+    left_out = {*omit.documents, *omit.products}
+    stamps = {path: stamp(root / path) for path in walk(root) if path not in left_out}
+    whole = hashlib.sha256()
+    for path in stamps:
+        with (root / path).open("rb") as file:
+            whole.update(os.fsencode(path) + b"\0" + hashlib.file_digest(file, "sha256").digest())
+    return Snapshot(f"sha256:{whole.hexdigest()}", {}, stamps, tuple(omit.products))

@@ -1,0 +1,70 @@
+"""Running git."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from keystone.errors import KeystoneError
+from keystone.text.clean import one_line
+
+# Inside a hook these are inherited, and would point every command at the hook's repository.
+_REPOSITORY_VARIABLES = (
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_COMMON_DIR",
+    "GIT_DIR",
+    "GIT_INDEX_FILE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_PREFIX",
+    "GIT_WORK_TREE",
+)
+
+
+class GitError(KeystoneError):
+    """Git ran and said no."""
+
+
+def top_level(folder: Path) -> Path | None:
+    """The top of the work tree that holds `folder`; None outside one, or without git."""
+    top = next((at for at in (folder, *folder.parents) if (at / ".git").exists()), None)
+    return top if top and shutil.which("git") else None
+
+
+def git(
+    folder: Path, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
+) -> bytes:
+    """What the command prints. Raises `GitError` when it fails."""
+    inherited = {k: v for k, v in os.environ.items() if k not in _REPOSITORY_VARIABLES}
+    done = subprocess.run(
+        ["git", *args],
+        cwd=folder,
+        input=stdin,
+        capture_output=True,
+        env={**inherited, "GIT_OPTIONAL_LOCKS": "0", **(env or {})},
+    )
+    if done.returncode:
+        verb = next(arg for arg in args if not arg.startswith("-") and "=" not in arg)
+        said = one_line(done.stderr.decode(errors="replace"), 400)
+        raise GitError(f"`git {verb}` failed in {folder}: {said}", "Mend what git reports.")
+    return done.stdout
+
+
+def ask(folder: Path, *args: str) -> str | None:
+    """A one-line answer, or None when git has none or there is no repository."""
+    if top_level(folder) is None:
+        return None
+    try:
+        return os.fsdecode(git(folder, *args)).strip() or None
+    except GitError:
+        return None
+
+
+def split_paths(output: bytes) -> list[str]:
+    """The entries that a `-z` command printed."""
+    return os.fsdecode(output).split("\0")[:-1]
+
+
+def join_paths(paths: Iterable[str]) -> bytes:
+    """Entries for a `-z --stdin` command."""
+    return os.fsencode("".join(f"{path}\0" for path in paths))
