@@ -34,6 +34,7 @@ class Obstacle(StrEnum):
     UNDECLARED = "undeclared"  # it names a script or target that the manifest lacks
     TOOL_MISSING = "tool_missing"
     REWRITES = "rewrites"  # it is meant to change files
+    FORBIDDEN = "forbidden"  # the instruction files say not to run it
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from keystone.model.commands import Kind
 
+CONFIG_FILE = ".keystone/config.toml"
+
 
 @dataclass(frozen=True)
 class Declared:

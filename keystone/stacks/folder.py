@@ -1,0 +1,74 @@
+"""A folder of the project, as the stacks read it."""
+
+import json
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from keystone.errors import KeystoneError
+from keystone.text.files import encoding_of, read_bytes, read_text
+
+
+@dataclass(frozen=True)
+class Folder:
+    root: Path
+    path: Path
+
+    def below(self, name: str) -> "Folder":
+        return Folder(self.root, Path(os.path.normpath(self.path / name)))
+
+    def upward(self) -> list["Folder"]:
+        """This folder and its parents up to the root: a workspace keeps its lockfile above."""
+        parents = [path for path in self.path.parents if path.is_relative_to(self.root)]
+        return [self, *(Folder(self.root, path) for path in parents)]
+
+    def has(self, name: str) -> bool:
+        return os.path.exists(self.path / name)
+
+    def first(self, *patterns: str) -> str | None:
+        """The first file or folder that one of the globs matches."""
+        return next((name for pattern in patterns for name in self.matching(pattern)), None)
+
+    def matching(self, pattern: str) -> list[str]:
+        if "*" not in pattern:
+            return [pattern] if self.has(pattern) else []
+        return sorted(str(path.relative_to(self.path)) for path in self.path.glob(pattern))
+
+    def shown(self, name: str) -> str:
+        return os.path.relpath(self.path / name, self.root)
+
+    def text(self, name: str) -> str:
+        """Text to look for a sign in, whatever its encoding. Empty if it cannot be read."""
+        try:
+            data = read_bytes(self.path / name, name)
+        except KeystoneError:
+            return ""
+        return data.decode(encoding_of(data), "replace").replace("\r\n", "\n")
+
+    def search(self, pattern: str, *globs: str) -> str | None:
+        """`file:line` of the first match of a regular expression in these files."""
+        for name in (name for glob in globs for name in self.matching(glob)):
+            text = self.text(name)
+            if match := re.search(pattern, text, re.M):
+                line = text.count("\n", 0, match.start()) + 1
+                return f"{self.shown(name)}:{line}"
+        return None
+
+    def sign(self, *globs: str) -> str | None:
+        """`file:1` for the first of these files, whose mere presence is the sign."""
+        name = self.first(*globs)
+        return name and f"{self.shown(name)}:1"
+
+    def json(self, name: str) -> dict[str, Any]:
+        """The object in a manifest; empty if there is no such file."""
+        if not self.has(name):
+            return {}
+        shown = self.shown(name)
+        try:
+            value = json.loads(read_text(self.path / name, shown))
+        except (ValueError, RecursionError) as error:
+            cause = f"{shown}:{getattr(error, 'lineno', 1)}: not valid JSON."
+            raise KeystoneError(cause, "Mend that line, or the one before it.") from error
+        return value if isinstance(value, dict) else {}
