@@ -1,0 +1,88 @@
+"""Reading citations as people write them: a path, lines, a symbol and a quote."""
+
+import re
+
+from keystone.model.citations import Citation
+from keystone.plans.inline import split_at_code
+
+_PATH = r"(?:[\w.@~/()\[\]+-]{0,300}[\w\])]\.[A-Za-z]\w{0,9}|(?:[\w.-]{1,99}/){0,20}(?:Makefile|Dockerfile|Gemfile|LICENSE|\.\w{1,30}))"
+_LINES = r"(?:(?::L?|#L|,? \(?(?:lines? |L))(?P<first>\d{1,9})(?: ?[-–] ?L?(?P<last>\d{1,9}))?)"
+_PLACE = re.compile(
+    rf"(?<![\w.@~/:+-])(?![(\[])(?P<path>{_PATH})(?![\w/]|\.\w)(?:::(?P<symbol>[\w.:]+))?{_LINES}?"
+)
+_LINES_ALONE = re.compile(_LINES)
+_QUOTED = re.compile(r'"((?:[^"\\]|\\.)+)"|“([^“”]+)”|「([^「」]+)」')
+_SYMBOL = re.compile(r"[\w.:#$]+(?:\(\))?")
+_BARE_SYMBOL = re.compile(r"\(([\w.:#$]+(?:\(\))?)\)|\b(?:in|symbol:?) ([\w.:#$]*\w(?:\(\))?)")
+_LINK = re.compile(r"\[([^\[\]]{1,300})\]\([^()\s]{1,300}\)")
+
+
+def parse_citation(markdown: str) -> Citation | None:
+    """The one citation of a `cite:` line. All that follows the place describes it."""
+    pieces = _pieces(markdown)
+    for at, (kind, text) in enumerate(pieces):
+        if place := (_PLACE.search(text) if kind == "prose" else _PLACE.fullmatch(text)):
+            return _citation(place, [("prose", text[place.end() :]), *pieces[at + 1 :]], True)
+    if len(pieces) > 1 and pieces[1][0] == "code" and not pieces[0][1].strip():
+        spaced = re.fullmatch(rf"(?P<path>.+?)(?P<symbol>){_LINES}", pieces[1][1])
+        return _citation(spaced, pieces[2:], True) if spaced else None
+    return None
+
+
+def find_citations(markdown: str) -> tuple[Citation, ...]:
+    """The citations in free text, where a name is a path only if it comes with lines or a folder."""
+    found: list[tuple[re.Match[str], list[tuple[str, str]]]] = []
+    pieces = _pieces(markdown)
+    for at, (kind, text) in enumerate(pieces):
+        matches = _PLACE.finditer(text) if kind == "prose" else [_PLACE.fullmatch(text)]
+        after = pieces[at + 1][1] if kind == "code" else ""
+        start = 0
+        for place in matches:
+            if (
+                place
+                and kind != "quote"
+                and (
+                    place["first"]
+                    or _LINES_ALONE.match(after)
+                    or ("/" in place["path"] and "." in place["path"])
+                )
+            ):
+                if found:
+                    found[-1][1].append(("prose", text[start : place.start()]))
+                found.append((place, []))
+                start = place.end()
+        if found and start < len(text):
+            found[-1][1].append((kind, text[start:]))
+    return tuple(_citation(place, rest, False) for place, rest in found)
+
+
+def _pieces(markdown: str) -> list[tuple[str, str]]:
+    """The text cut into `prose`, `code` and `quote`. A quote may itself hold backticks."""
+    pieces: list[tuple[str, str]] = []
+    rest = _LINK.sub(r"\1", markdown)
+    start = 0
+    for found in re.finditer(rf"(?<!`)(`{{1,9}})(?!`).+?(?<!`)\1(?!`)|{_QUOTED.pattern}", rest):
+        pieces.append(("prose", rest[start : found.start()]))
+        start = found.end()
+        if found[1]:
+            pieces.append(("code", split_at_code(found[0])[0][1]))
+        else:
+            pieces.append(("quote", found[0][1:-1].replace('\\"', '"')))
+    return [*pieces, ("prose", rest[start:])]
+
+
+def _citation(place: re.Match[str], rest: list[tuple[str, str]], declared: bool) -> Citation:
+    prose = " ".join(text for kind, text in rest if kind == "prose")
+    numbers = place if place["first"] else _LINES_ALONE.match(" " + prose.strip(" ,"))
+    lines = None
+    if numbers:
+        first, last = sorted((int(numbers["first"]), int(numbers["last"] or numbers["first"])))
+        lines = (first, last)
+    spans = [text for kind, text in rest if kind == "code"]
+    quotes = [text for kind, text in rest if kind == "quote"]
+    symbol = place["symbol"] or None
+    if spans and _SYMBOL.fullmatch(spans[0]) and (quotes or spans[1:] or not declared):
+        symbol = spans.pop(0)
+    elif bare := _BARE_SYMBOL.search(prose) if declared else _BARE_SYMBOL.match(prose.strip()):
+        symbol = bare[1] or bare[2]
+    return Citation(place["path"], lines, symbol, next(iter(quotes or spans), ""))

@@ -1,0 +1,35 @@
+"""BMAD stories, whose criteria are cited by their number, and epics that hold several stories."""
+
+import re
+
+from keystone.model.plans import Plan
+from keystone.plans.document import Document
+from keystone.plans.entries import entries_of, numbered
+from keystone.plans.formats.lists import listed
+from keystone.plans.formats.protocol import markdown_plan
+from keystone.plans.headings import ACCEPTANCE, CRITERIA
+from keystone.plans.ids import distinct
+from keystone.plans.sections import find_sections
+
+_STORY = re.compile(r"(?i)story (\d+[a-z]?[.-]\d+(?:\.\d+)?[a-z]?)\b")
+_RECORD = re.compile(r"(?i)dev agent record")
+
+
+def read(document: Document) -> Plan | None:
+    if not (document.has_heading(_STORY) or document.has_heading(_RECORD)):
+        return None
+    titles = CRITERIA if find_sections(document, ACCEPTANCE) == [] else ACCEPTANCE
+    sections = find_sections(document, titles.plus(document.extra_headings))
+    stories = [section.owner(_STORY) for section in sections]
+    lists = [entries_of(section) for section in sections]
+    if any(entry.criterion.id for entries in lists for entry in entries):
+        criteria = listed(sections)
+    elif len(set(stories)) > 1:
+        criteria = [
+            criterion
+            for story, entries in zip(distinct(stories), lists, strict=True)
+            for criterion in numbered(entries, f"{story}.")
+        ]
+    else:
+        criteria = numbered([entry for entries in lists for entry in entries])
+    return markdown_plan(document, "bmad", criteria)

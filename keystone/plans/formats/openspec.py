@@ -1,0 +1,32 @@
+"""OpenSpec: each `#### Scenario:` under a `### Requirement:` is a criterion."""
+
+import re
+
+from keystone.model.plans import Criterion, Plan
+from keystone.plans.criterion import make_criterion
+from keystone.plans.document import Document
+from keystone.plans.formats.protocol import markdown_plan
+from keystone.plans.sections import headed
+
+_REQUIREMENT = re.compile(r"(?i)(?:requirement|需求|要件) ?[:：] ?")
+_SCENARIO = re.compile(r"(?i)(?:scenario|场景|場景|シナリオ) ?[\d.]* ?[:：] ?")
+_WITHDRAWN = re.compile(r"(?i)(removed|renamed) requirements")
+
+
+def read(document: Document) -> Plan | None:
+    if not (document.has_heading(_REQUIREMENT) and document.has_heading(_SCENARIO)):
+        return None
+    criteria: list[Criterion] = []
+    for heading, requirement in headed(document.blocks):
+        named = _REQUIREMENT.match(requirement.title)
+        if not named or requirement.owner(_WITHDRAWN):
+            continue
+        scenarios = [
+            make_criterion(scenario.title[found.end() :], inner.line, scenario.blocks)
+            for inner, scenario in headed(requirement.blocks)
+            if (found := _SCENARIO.match(scenario.title))
+        ]
+        # A requirement without a scenario is still required.
+        title = requirement.title[named.end() :]
+        criteria += scenarios or [make_criterion(title, heading.line, requirement.blocks)]
+    return markdown_plan(document, "openspec", criteria)

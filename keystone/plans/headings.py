@@ -1,0 +1,87 @@
+"""The titles that announce criteria, in the languages that we know."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from keystone.plans.inline import plain
+
+_SEPARATOR = re.compile(r"[:/|()\[\]【】&,・—–]| - | and | for ")
+_NUMBERING = re.compile(r"^(?:(?:\d+|[ivx]+(?= )|[a-z](?= )|[一二三四五六七八九十]+(?= )) ?)+")
+_QUALIFIERS = re.compile(
+    r"^(?:(?:(?:phase|story|task|milestone|sprint|epic|step|stage|mvp|v)(?: ?\d+)*|overall|final"
+    r"|global|general|non functional|functional|technical|additional|detailed|feature|user|key"
+    r"|project|core) )+"
+)
+
+
+def _words(title: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", title))
+
+
+def _folded(title: str) -> str:
+    return unicodedata.normalize("NFKC", plain(title)).casefold()
+
+
+class Titles:
+    """Titles that match whatever numbering, emoji, emphasis or aside is added to them."""
+
+    def __init__(self, titles: Iterable[str]) -> None:
+        self.titles = frozenset(_words(_folded(title)) for title in titles) - {""}
+
+    def plus(self, titles: Iterable[str]) -> "Titles":
+        return Titles((*self.titles, *titles))
+
+    def match(self, title: str) -> bool:
+        if len(title) > 300:
+            return False
+        folded = _folded(title)
+        parts = [_words(part) for part in (folded, *_SEPARATOR.split(folded))]
+        return any(
+            part in self.titles or _QUALIFIERS.sub("", _NUMBERING.sub("", part)) in self.titles
+            for part in parts
+        )
+
+
+def _titles(*languages: str) -> Titles:
+    return Titles(title for titles in languages for title in titles.split(","))
+
+
+ACCEPTANCE = _titles(
+    "acceptance criteria, acceptance criterion, acceptance criterias, acceptance conditions",
+    "受け入れ基準, 受け入れ条件, 受入基準, 受入条件, 受入れ基準, 受入れ条件, 受け入れ要件, 検収条件",
+    "验收标准, 验收条件, 验收准则, 接受标准, 驗收標準, 驗收條件, 驗收準則",
+    "인수 기준, 인수 조건, 수용 기준, 수락 기준, 승인 기준, 허용 기준",
+    "criterios de aceptación, critérios de aceitação, critérios de aceite, critères d'acceptation",
+    "akzeptanzkriterien, abnahmekriterien, criteri di accettazione, acceptatiecriteria",
+    "критерии приемки, критерии приёмки, tiêu chí chấp nhận",
+)
+DONE = _titles(
+    "done criteria, definition of done, dod, completion criteria",
+    "完了条件, 完了基準, 完了の定義, 完成标准, 完成条件, 完成定义, 完成的定义, 完成標準, 完成定義",
+    "완료 기준, 완료 조건, definición de hecho, definição de pronto, критерии готовности",
+)
+SCENARIOS = _titles(
+    "acceptance scenarios, acceptance scenario",
+    "受け入れシナリオ, 受入シナリオ, 验收场景, 驗收場景, 驗收情境, 接受场景, 인수 시나리오, 수용 시나리오",
+    "escenarios de aceptación, cenários de aceitação, cenários de aceite, scénarios d'acceptation",
+    "akzeptanzszenarien, сценарии приемки, сценарии приёмки",
+)
+CRITERIA = ACCEPTANCE.plus(DONE.titles)
+# These hold goals as often as criteria, so they count only in a plan that has none of the above.
+LOOSER = _titles(
+    "success criteria, exit criteria, done when, acceptance, acceptance tests, criteria, ac, acs",
+    "acceptance checklist, verification criteria, 成功基準, 成功条件, 成功标准, 成功標準, 验收, 성공 기준",
+).plus(SCENARIOS.titles)
+# What stands under these repeats the criteria with a verdict, or is not asked for.
+NOT_CRITERIA = _titles(
+    "qa results, dev agent record, senior developer review, code review, review notes",
+    "completion notes, verification results, validation results, test results, change log",
+    "out of scope, non goals, 対象外, スコープ外, 非目标",
+)
+# Under a criteria heading, these lead a part that is about the criteria.
+ASIDES = _titles(
+    "note, notes, technical notes, implementation notes, dev notes, example, examples, steps",
+    "tasks, subtasks, dependencies, prerequisites, references, risks, assumptions, open questions",
+    "files, rationale, 備考, 注意, 补充, 备注",
+).plus(NOT_CRITERIA.titles)

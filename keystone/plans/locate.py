@@ -1,0 +1,72 @@
+"""Where plans and contracts are kept. Hooks call this, so it imports nothing heavy."""
+
+import os
+
+_USUAL_FOLDERS = ("", ".keystone")
+_PLAN_NAMES = ("plan.md", "writing-plan.md")
+_CONTRACT_NAMES = ("test_contract.md", "test-contract.md")
+_TOOLS_PLANS = (
+    "docs/keystone/plans/*.md",
+    "specs/*/spec.md",
+    ".specify/specs/*/spec.md",
+    ".kiro/specs/*/requirements.md",
+    "openspec/changes/*/specs/*/spec.md",
+    "openspec/specs/*/spec.md",
+    "docs/stories/*.md",
+    "docs/sprint-artifacts/[0-9]*.md",
+    "_bmad-output/implementation-artifacts/[0-9]*.md",
+    "backlog/tasks/*.md",
+    ".backlog/tasks/*.md",
+    "features/*.feature",
+    "features/*/*.feature",
+    "prd.json",
+    "scripts/ralph/prd.json",
+    "tasks/prd-*.md",
+    "docs/spec/*.md",
+    "docs/specs/*.md",
+    "docs/plans/*.md",
+    "docs/superpowers/plans/*.md",
+    "plans/*.md",
+    "PLANS/*.md",
+)
+_NOT_PLANS = (".conformance.md", ".verification.md", "readme.md", "template.md")
+MAX_LIKELY = 5
+
+
+def find_plan(root: str | os.PathLike[str], stated: str | None) -> str | None:
+    return _find(root, stated, _PLAN_NAMES)
+
+
+def find_contract(root: str | os.PathLike[str], stated: str | None) -> str | None:
+    return _find(root, stated, _CONTRACT_NAMES)
+
+
+def likely_plans(root: str | os.PathLike[str]) -> tuple[str, ...]:
+    """A few files from the folders that planning tools use, newest first."""
+    from glob import glob
+
+    ages = {
+        path: -os.path.getmtime(os.path.join(root, path))
+        for pattern in _TOOLS_PLANS
+        for path in glob(pattern, root_dir=root)
+        if not path.lower().endswith(_NOT_PLANS) and os.path.isfile(os.path.join(root, path))
+    }
+    return tuple(sorted(ages, key=lambda path: (ages[path], path))[:MAX_LIKELY])
+
+
+def _find(root: str | os.PathLike[str], stated: str | None, names: tuple[str, ...]) -> str | None:
+    if stated and os.path.isfile(os.path.join(root, stated)):
+        return stated
+    for folder in _USUAL_FOLDERS:
+        try:
+            # In reverse, `plan.md` comes before `PLAN.md`.
+            present = sorted(os.listdir(os.path.join(root, folder)), reverse=True)
+        except OSError:
+            continue
+        paths = (
+            os.path.join(folder, each) for name in names for each in present if each.lower() == name
+        )
+        for path in paths:
+            if os.path.isfile(os.path.join(root, path)):
+                return path
+    return None

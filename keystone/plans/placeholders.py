@@ -1,0 +1,30 @@
+"""Telling a template that nobody filled in from a plan."""
+
+import re
+
+from keystone.model.plans import Plan
+from keystone.plans.inline import without_code
+
+_PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}|(?<!\w)\[[^\[\]]+\]|\{[^{}]+\}|<[^<>]+>|【[^【】]+】")
+_SCAFFOLD = re.compile(
+    r"(?i)\b(?:given|when|then|and|if|while|where|the|a|system|shall|must|should|users?|be|able|to"
+    r"|scenario|acceptance|criterion|criteria|first|second|third|tbd|todo|x+|\d+)\b|[\W_]"
+)
+
+
+def is_unfilled(plan: Plan) -> bool:
+    """Every criterion is a blank to fill in; or the title is, and half of them hold one."""
+    texts = [criterion.text for criterion in plan.criteria]
+    if texts and all(map(_is_blank, texts)):
+        return True
+    holding = sum(bool(_PLACEHOLDER.search(without_code(text))) for text in texts)
+    title = re.split("[:：]", plan.title)[-1]
+    has_blank_title = bool(_PLACEHOLDER.search(title)) and _is_blank(title)
+    return has_blank_title and 2 * holding >= len(texts)
+
+
+def _is_blank(text: str) -> bool:
+    rest = _PLACEHOLDER.sub(" ", text)
+    if rest == text and not re.search(r"(?i)criteri|tbd|todo|\.\.\.|…|^$", text):
+        return False
+    return not _SCAFFOLD.sub("", rest)

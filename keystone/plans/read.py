@@ -1,0 +1,42 @@
+"""Reading a plan or a spec, whichever tool wrote it."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from keystone.errors import KeystoneError
+from keystone.model.plans import Plan
+from keystone.plans.dialect import normalise
+from keystone.plans.document import Document
+from keystone.plans.formats.registry import FORMATS
+from keystone.plans.ids import with_ids
+from keystone.plans.placeholders import is_unfilled
+from keystone.text.clean import printable
+from keystone.text.files import read_text
+
+MAX_CRITERIA = 20_000
+
+_APPROVED = re.compile(r"\W*(?:approved|implemented|承認済み?|実装済み?|已批准|已实现)(?![\w?])")
+_RESERVATION = re.compile(r"\b(?:not|pending|draft|superseded|withdrawn|revoked|rejected)\b")
+
+
+def read_plan(root: Path, path: str, headings: tuple[str, ...] = ()) -> Plan:
+    """`headings` are further titles that announce criteria."""
+    return parse_plan(read_text(root / path, path), path, headings)
+
+
+def parse_plan(text: str, path: str, headings: tuple[str, ...] = ()) -> Plan:
+    document = Document(printable(normalise(text).replace("\f", " ")), path, headings)
+    plan = next(plan for read in FORMATS if (plan := read(document)))
+    if len(plan.criteria) > MAX_CRITERIA:
+        cause = f"{path} has more than the limit of {MAX_CRITERIA:,} criteria."
+        raise KeystoneError(cause, "Split it into smaller plans.")
+    if is_unfilled(plan):
+        return replace(plan, criteria=(), unfilled=True)
+    return replace(plan, criteria=with_ids(plan.criteria))
+
+
+def is_approved(status: str | None) -> bool:
+    """`approved` or `implemented`, with any date or name after it but no reservation."""
+    words = (status or "").lower()
+    return bool(_APPROVED.match(words)) and not _RESERVATION.search(words)

@@ -1,0 +1,154 @@
+"""Finding the parts of a document that stand under a given heading or label."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from keystone.errors import KeystoneError
+from keystone.plans.document import Document
+from keystone.plans.headings import ASIDES, NOT_CRITERIA, Titles
+from keystone.plans.ids import split_id
+from keystone.plans.inline import labelled, plain
+from keystone.plans.markdown import Block, Fence, Heading, Item, Paragraph
+
+_BOLD = re.compile(r"\W{0,3}(\*\*|__)(?:(?!\1).)+\1\s*(?:[(（][^()]*[)）])?\s*[:：]?")
+STEP = re.compile(
+    r"(?i)(?:given|when|then|and|but|scenario|if|while)\b|前提|もし|ならば|假如|假设|给定|当|那么"
+)
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    parents: tuple[str, ...]  # the headings above it, outermost first
+    blocks: tuple[Block, ...]
+
+    def owner(self, pattern: re.Pattern[str]) -> str:
+        """The pattern's first group, from the nearest heading that it matches."""
+        matches = (pattern.match(title) for title in (self.title, *reversed(self.parents)))
+        return next((found[1] for found in matches if found), "")
+
+
+def find_sections(document: Document, titles: Titles) -> list[Section]:
+    sections = list(_sections(document.blocks, titles, ()))
+    last = document.blocks[-1] if document.blocks else None
+    if isinstance(last, Fence) and not last.closed and _hides_criteria(last, sections, titles):
+        cause = f"{document.path}:{last.line}: this code fence is never closed and hides criteria."
+        raise KeystoneError(cause, "Close the fence.")
+    return sections
+
+
+def headed(blocks: tuple[Block, ...]) -> Iterator[tuple[Heading, Section]]:
+    """Every heading, with all that stands under it."""
+    trail: list[Heading] = []
+    for at, block in enumerate(blocks):
+        if isinstance(block, Heading):
+            trail = [above for above in trail if above.level < block.level]
+            parents = tuple(plain(above.text) for above in trail)
+            body = blocks[at + 1 : heading_end(blocks, at, block.level)]
+            yield block, Section(plain(block.text), parents, body)
+            trail.append(block)
+
+
+def heading_end(blocks: tuple[Block, ...], at: int, level: int) -> int:
+    for end in range(at + 1, len(blocks)):
+        block = blocks[end]
+        if isinstance(block, Heading) and block.level <= level:
+            return end
+    return len(blocks)
+
+
+def label_of(block: Block) -> str:
+    """The words of a line that only introduces what follows: `**Notes**`, `Notes:`."""
+    if not isinstance(block, Paragraph | Item) or "\n" in block.text:
+        return ""
+    words = plain(block.text)
+    return (
+        words.rstrip(":： ") if words.endswith((":", "：")) or _BOLD.fullmatch(block.text) else ""
+    )
+
+
+def _sections(
+    blocks: tuple[Block, ...], titles: Titles, outer: tuple[str, ...]
+) -> Iterator[Section]:
+    trail: list[tuple[int, str]] = []
+    at = 0
+    while at < len(blocks):
+        block, end = blocks[at], at + 1
+        if isinstance(block, Heading):
+            trail = [above for above in trail if above[0] < block.level]
+        parents = (*outer, *(title for _, title in trail))
+        if isinstance(block, Heading):
+            title = plain(block.text)
+            if titles.match(title) and not _holds_sections(blocks, at, block.level, titles):
+                end = heading_end(blocks, at, block.level)
+                yield Section(title, parents, blocks[at + 1 : end])
+            elif block.level > 1 and NOT_CRITERIA.match(title.partition(":")[0]):
+                end = heading_end(blocks, at, block.level)
+            elif titles.match(title):
+                end = _label_end(blocks, at, titles)
+                yield Section(title, parents, blocks[at + 1 : end])
+            trail.append((block.level, title))
+        elif isinstance(block, Paragraph | Item) and (opening := _opening(block, titles)):
+            title, body = opening
+            if isinstance(block, Paragraph):
+                end = _label_end(blocks, at, titles)
+            yield Section(title, parents, (*body, *blocks[at + 1 : end]))
+        elif isinstance(block, Item) and block.children:
+            yield from _sections(block.children, titles, (*parents, plain(block.text)))
+        at = end
+
+
+def _holds_sections(blocks: tuple[Block, ...], at: int, level: int, titles: Titles) -> bool:
+    """A document's title, or a chapter, may say "Acceptance criteria" and hold several such."""
+    return any(
+        isinstance(block, Heading) and titles.match(block.text)
+        for block in blocks[at + 1 : heading_end(blocks, at, level)]
+    )
+
+
+def _opening(block: Paragraph | Item, titles: Titles) -> tuple[str, tuple[Block, ...]] | None:
+    """A label that opens a section, and the part of the section that it holds itself."""
+    first, _, rest = block.text.partition("\n")
+    if len(first) > 2000 or (isinstance(block, Item) and block.checkbox and not block.children):
+        return None
+    nested = block.children if isinstance(block, Item) else ()
+    key, value = labelled(first)
+    if value and key and titles.match(key) and not nested:
+        return key, (Item(f"{value}\n{rest}", block.line),)
+    is_short = isinstance(block, Paragraph) and len(first.split()) <= 4
+    title = label_of(Paragraph(first, block.line)) or (first if is_short else key)
+    if not title or not titles.match(title):
+        return None
+    return plain(title), ((Paragraph(rest, block.line + 1), *nested) if rest else nested)
+
+
+def _label_end(blocks: tuple[Block, ...], at: int, titles: Titles) -> int:
+    """A label has no level: it reaches to the next heading, or to the next label of its rank."""
+    grouped = at + 1 < len(blocks) and _is_group_label(blocks[at + 1])
+    for end in range(at + 1, len(blocks)):
+        block = blocks[end]
+        if isinstance(block, Heading):
+            return end
+        if not isinstance(block, Paragraph):
+            continue
+        if _opening(block, titles):
+            return end
+        words = plain(block.text)
+        if split_id(words)[0] or STEP.match(words) or (grouped and _is_group_label(block)):
+            continue
+        if end > at + 1 or block.text.startswith("**"):
+            return end
+    return len(blocks)
+
+
+def _is_group_label(block: Block) -> bool:
+    return (
+        isinstance(block, Paragraph) and bool(label := label_of(block)) and not ASIDES.match(label)
+    )
+
+
+def _hides_criteria(fence: Fence, sections: list[Section], titles: Titles) -> bool:
+    if sections and sections[-1].blocks[-1:] == (fence,):
+        return bool(re.search(r"(?m)^\s*(?:[-*+]|\d+\.) ", fence.text))
+    return any(titles.match(line) for line in fence.text.split("\n") if line.startswith("#"))
