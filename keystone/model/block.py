@@ -1,0 +1,56 @@
+"""The record of one piece of work. Its fields are the stored format of `block.json`."""
+
+from dataclasses import dataclass
+
+from keystone.model.baseline import Pin
+from keystone.model.plans import Contract, Criterion, Waiver
+
+
+@dataclass(frozen=True)
+class SealedCommand:
+    suite: str
+    shown: str  # with secrets masked
+    digest: str
+
+
+@dataclass(frozen=True)
+class Seal:
+    """What was agreed at `plan approve`, and pinned at `test-first`."""
+
+    plan: str
+    criteria: tuple[Criterion, ...]
+    commands: tuple[SealedCommand, ...]
+    baseline: str  # its name under `baselines/`
+    base: str | None = None  # HEAD at approval
+    exception: str | None = None
+    pins: tuple[Pin, ...] = ()
+
+
+@dataclass(frozen=True)
+class IdLink:
+    """A test that served a criterion by carrying its id."""
+
+    criterion: str
+    text: str
+    body: str  # the test's digest
+
+
+@dataclass(frozen=True)
+class Block:
+    id: str | None = None
+    closed: bool = False
+    seal: Seal | None = None
+    amendments: tuple[str, ...] = ()  # what each one changed
+    seen_red: tuple[str, ...] = ()  # criteria whose evidence has failed in this block
+    id_links: tuple[IdLink, ...] = ()
+    retired_links: tuple[IdLink, ...] = ()  # of earlier blocks whose tests are not committed yet
+    contract: Contract = Contract()  # as last verified; the next block clears these entries
+    waivers: tuple[Waiver, ...] = ()  # those that `plan waive` recorded
+    repins: tuple[Waiver, ...] = ()  # listed as waivers, though the new pin holds
+    implementer: str = ""
+    tests_ran: bool = False
+    receipt: str | None = None  # the latest verify's run id
+    failed_tree: str | None = None  # the tests that have failed on this fingerprint...
+    failed_tests: tuple[str, ...] = ()  # ...which are flaky if they pass on it later
+    owed: tuple[str, ...] = ()  # added stages that were routed to and have not passed
+    version: int = 1

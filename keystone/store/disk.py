@@ -1,0 +1,109 @@
+"""Writes that survive a crash, and the one lock that orders them."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from keystone.errors import KeystoneError
+from keystone.store import layout
+from keystone.store.layout import Root
+
+LOCK_TIMEOUT_SECONDS = 120
+
+_TRACK_SETTINGS = """\
+# Keystone's records stay on this machine; its config, plan and contract are the team's.
+*
+!.gitignore
+!config.toml
+!plan.md
+!writing-plan.md
+!test_contract.md
+!workflow.toml
+"""
+# Until `init`, nothing of ours should show in `git status`, this file included.
+_TRACK_SETTINGS_QUIETLY = _TRACK_SETTINGS.replace("!.gitignore\n", "")
+
+
+@contextmanager
+def writing(path: Root) -> Iterator[None]:
+    """Turns a full disk or a read-only folder into a clear error."""
+    try:
+        yield
+    except OSError as error:
+        cause = f"Cannot write {path}: {error.strerror or error}."
+        raise KeystoneError(cause, "Check free space and permissions, then try again.") from error
+
+
+def replace_file(path: Root, data: bytes) -> None:
+    """A reader sees the old content or the new, and after a crash so does the next command."""
+    path = os.path.realpath(path)  # write through a link, rather than over it
+    folder, name = os.path.split(path)
+    draft = f"{folder}/.{name}.{os.urandom(4).hex()}.tmp"
+    with writing(path):
+        os.makedirs(folder, exist_ok=True)
+        try:
+            with open(draft, "xb") as file:
+                with suppress(FileNotFoundError):
+                    os.chmod(draft, os.stat(path).st_mode)
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(draft, path)
+        except BaseException:
+            with suppress(OSError):
+                os.unlink(draft)
+            raise
+        _sync_folder(folder)
+
+
+def append_lines(path: Root, lines: bytes) -> None:
+    """Appends whole lines. A torn last line is closed first, so that it spoils only itself."""
+    with writing(path):
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        with open(path, "a+b") as file:
+            size = file.tell()
+            torn = size > 0 and os.pread(file.fileno(), 1, size - 1) != b"\n"
+            file.write(b"\n" * torn + lines)
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def make_home(root: Root, *, shared: bool = False) -> None:
+    """Creates `.keystone/` and its ignore file, which git sees only when it is `shared`."""
+    path = f"{root}/{layout.GITIGNORE}"
+    wanted = _TRACK_SETTINGS if shared else _TRACK_SETTINGS_QUIETLY
+    if not os.path.exists(path) or (shared and _holds(path, _TRACK_SETTINGS_QUIETLY)):
+        replace_file(path, wanted.encode())
+
+
+@contextmanager
+def locked(root: Root) -> Iterator[None]:
+    """Held around each change of state, block or telemetry; never while a project command runs."""
+    from filelock import FileLock, Timeout  # slow to import, and readers need no lock
+
+    make_home(root)
+    lock = FileLock(f"{root}/{layout.LOCK}", timeout=LOCK_TIMEOUT_SECONDS, fallback_to_soft=False)
+    with writing(lock.lock_file):
+        try:
+            lock.acquire()
+        except Timeout as error:
+            cause = f"Another process has held {layout.LOCK} for {LOCK_TIMEOUT_SECONDS} seconds."
+            raise KeystoneError(cause, "Let it finish or end it; don't delete the file.") from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _holds(path: str, text: str) -> bool:
+    with open(path, "rb") as file:
+        return file.read() == text.encode()
+
+
+def _sync_folder(folder: str) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # some file systems cannot, and the rename has happened
+            os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,68 @@
+"""The run folders: receipts, reports and logs."""
+
+import shutil
+from pathlib import Path
+
+import msgspec
+
+from keystone.model.receipt import Receipt
+from keystone.store import disk, layout, records
+from keystone.text.secrets import masked
+
+RECEIPT = "receipt.json"
+REPORT = "report.md"
+LOGS = "logs"
+
+# Guards compare these, and they hold only ids, paths and digests.
+_UNMASKED = ("id", "result", "tree", "commit", "base", "binding", "block")
+
+
+def run_folder(run_id: str) -> str:
+    return f"{layout.RUNS}/{run_id}"
+
+
+def without_secrets(receipt: Receipt, secrets: tuple[str, ...]) -> Receipt:
+    """The receipt as it may be stored and shown."""
+    if not secrets:
+        return receipt
+    data = records.encode(receipt)
+    if not any(records.encode(secret)[1:-2] in data for secret in secrets):
+        return receipt
+    fields = msgspec.json.decode(data)
+    hidden = {k: v if k in _UNMASKED else masked(v, secrets) for k, v in fields.items()}
+    try:
+        return msgspec.convert(hidden, Receipt)
+    except msgspec.ValidationError:
+        # A secret spells a word of our own vocabulary, such as `passed`, which gives nothing away.
+        words = tuple(s for s in secrets if not s.replace("_", "").replace("-", "").isalpha())
+        return without_secrets(receipt, words) if words != secrets else receipt
+
+
+def save_receipt(root: Path, receipt: Receipt, report: str) -> None:
+    folder = run_folder(receipt.id)
+    disk.replace_file(root / folder / REPORT, report.encode(errors="replace"))
+    records.save(root, f"{folder}/{RECEIPT}", receipt, indent=False)
+
+
+def load_receipt(root: Path, run_id: str | None) -> Receipt | None:
+    return records.load(root, f"{run_folder(run_id)}/{RECEIPT}", Receipt) if run_id else None
+
+
+def receipt_ids(root: Path) -> list[str]:
+    """The runs made here that have a receipt, oldest first."""
+    found = (root / layout.RUNS).glob(f"*/{RECEIPT}")
+    return [path.parent.name for path in sorted(found, key=lambda p: (p.stat().st_mtime_ns, p))]
+
+
+def prune_logs(root: Path, keep: int) -> None:
+    """Removes the logs of all but the latest runs. Receipts and reports stay."""
+    logs = sorted((root / layout.RUNS).glob(f"*/{LOGS}"), key=_last_use, reverse=True)
+    for folder in logs[keep:]:
+        shutil.rmtree(folder if (folder.parent / RECEIPT).exists() else folder.parent, True)
+
+
+def _last_use(folder: Path) -> int:
+    try:
+        return folder.stat().st_mtime_ns
+    except OSError:  # another process is pruning too
+        return 0
