@@ -1,0 +1,45 @@
+"""Finding a workflow by name or path."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+from keystone.errors import KeystoneError
+from keystone.machine.definition import BadKeyError, define
+from keystone.machine.soundness import check_graph
+from keystone.model.workflow import Workflow
+from keystone.text.files import read_text
+
+BUILT_IN = ("default", "lean")
+
+
+def load_workflow(root: Path, name: str) -> Workflow:
+    """A built-in workflow, or a file whose path starts at the project root."""
+    if name in BUILT_IN:
+        return _built_in(name)
+    if not (root / name).is_file():
+        fix = f"Use {' or '.join(BUILT_IN)}, or the path of a TOML file from the project root."
+        raise KeystoneError(f"There is no workflow {name}.", fix)
+    return parse_workflow(read_text(root / name, name), name)
+
+
+def parse_workflow(text: str, name: str) -> Workflow:
+    try:
+        workflow = define(name, tomllib.loads(text), _built_in)
+        check_graph(workflow)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise KeystoneError(f"{name}: not valid TOML: {error}.", "Correct the file.") from error
+    except BadKeyError as error:
+        raise KeystoneError(f"{name}: {error.cause}", error.fix) from error
+    return workflow
+
+
+@cache
+def _built_in(name: str) -> Workflow:
+    if name not in BUILT_IN:
+        raise BadKeyError("extends", f"unknown workflow {name!r}", f"Use {' or '.join(BUILT_IN)}.")
+    package = Path(__file__).parents[1]
+    # A wheel carries the files inside the package; a checkout has them beside it.
+    folder = package / "_workflows"
+    folder = folder if folder.is_dir() else package.parent / "workflows"
+    return parse_workflow((folder / f"{name}.toml").read_text(encoding="utf-8"), name)
