@@ -1,5 +1,6 @@
 """Python test runners."""
 
 from keystone.runners.protocol import Runner
+from keystone.runners.python import runner
 
-RUNNERS: tuple[Runner, ...] = ()
+RUNNERS: tuple[Runner, ...] = (runner,)

@@ -1,0 +1,25 @@
+"""pytest and unittest, which report through the `sitecustomize` module in `injected/`."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from keystone.runners.journal import open_journals, read_journals
+from keystone.runners.protocol import Launch, Report
+from keystone.runners.python.coverage import read_coverage
+from keystone.runners.shims import keep_entry
+
+INJECTED = Path(__file__).with_name("injected")
+PROGRAMS = ("python", "python3", "pytest", "coverage", "uv", "poetry", "pdm", "pipenv")
+
+
+def prepare(launch: Launch) -> Launch:
+    return keep_entry(open_journals(launch), "PYTHONPATH", str(INJECTED), os.pathsep, PROGRAMS)
+
+
+def collect(launch: Launch) -> list[Report]:
+    reports = read_journals(launch, "pytest", "unittest")
+    if reports and launch.coverage:
+        test_files = {test.file for report in reports for test in report.tests if test.file}
+        reports[0] = replace(reports[0], coverage=read_coverage(launch, test_files))
+    return reports
