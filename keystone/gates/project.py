@@ -1,0 +1,58 @@
+"""A project as a command finds it: its root, config, state and documents."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from keystone.model.config import Config
+from keystone.model.state import Artifacts, State
+from keystone.plans.locate import find_contract, find_plan
+from keystone.store import layout
+from keystone.store.config import load_config
+from keystone.store.layout import Root
+from keystone.store.products import load_products
+from keystone.store.state_view import load_state
+from keystone.vcs.fingerprint import Omissions, snapshot
+from keystone.vcs.history import user_name
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    config: Config
+    state: State | None  # None where there is none, or it is ignored on request
+    plan: str | None  # from the root
+    contract: str | None
+
+    def path_of(self, given: str | os.PathLike[str]) -> str:
+        """A path that a user typed, from the root. It may start at the current folder too."""
+        here, there = Path(given).absolute(), self.root / given
+        path = here if here.exists() and Path.cwd().is_relative_to(self.root) else there
+        path = path if path.exists() or not here.exists() else here
+        return self.shown(path.parent.resolve() / path.name)
+
+    def shown(self, path: str | os.PathLike[str]) -> str:
+        """A path from the root if it is inside the project, so that records stay portable."""
+        path = Path(path)
+        return str(path.relative_to(self.root) if path.is_relative_to(self.root) else path)
+
+    def omissions(self, *documents: str | None) -> Omissions:
+        """The plan and the contract are bound by what they say, not by their bytes."""
+        named = filter(None, (self.plan, self.contract, *documents))
+        return Omissions(tuple(named), load_products(self.root))
+
+    def fingerprint(self, *documents: str | None) -> str:
+        return snapshot(self.root, self.omissions(*documents)).id
+
+    def actor(self, by: str | None = None) -> str:
+        return by or os.environ.get("KEYSTONE_ACTOR") or user_name(self.root) or "unknown"
+
+
+def open_project(root: Root | None = None, *, use_state: bool = True) -> Project:
+    """`root` is taken as it is; without one, the root is found from the current folder."""
+    folder = Path(layout.find_root(root))
+    state = load_state(folder) if use_state and layout.has_state(folder) else None
+    stated = state.artifacts if state else Artifacts()
+    plan = find_plan(folder, stated.plan_document)
+    contract = find_contract(folder, stated.test_contract)
+    return Project(folder, load_config(folder), state, plan, contract)

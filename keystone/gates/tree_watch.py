@@ -1,0 +1,63 @@
+"""Which tree a run was about, and whether anyone changed it meanwhile."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from keystone.evidence.products import looks_like_source, output_folder
+from keystone.model.verdict import Code, Reason
+from keystone.text.clean import listed
+from keystone.vcs.fingerprint import Omissions, Snapshot, Stamp, snapshot, stamp
+from keystone.vcs.git import ask
+from keystone.vcs.history import head
+
+
+class TreeWatch:
+    """Made before the first command starts, and settled after the last has ended."""
+
+    def __init__(self, root: Path, omit: Omissions) -> None:
+        self._root = root
+        self._omit = omit
+        self.commit = head(root)
+        self.before = snapshot(root, omit)
+        self.products: dict[str, Stamp] = {}
+
+    def settle(self) -> tuple[str, tuple[Reason, ...]]:
+        """The fingerprint without what the run made, and `tree_changed` if that is not all."""
+        before, after = self.before, self._snapshot(set(self.before.products))
+        made = self._made(_touched(before.untracked, after.untracked))
+        if made:
+            after = self._snapshot({*before.products, *made})
+        if after.id == before.id:
+            return after.id, ()
+
+        touched = _touched(
+            {**before.edited, **before.untracked}, {**after.edited, **after.untracked}
+        )
+        others = sorted(touched - made)
+        # A product from a run by hand was in the first fingerprint, which explains the difference.
+        was_counted = not made.isdisjoint(before.untracked)
+        if was_counted and not others and head(self._root) == self.commit:
+            return after.id, ()
+        detail = f"{listed(others) or 'The tree'} changed while the checks ran"
+        fix = "Run again without editing. If a command writes these files, have git ignore them."
+        return before.id, (Reason(Code.TREE_CHANGED, detail, fix, tuple(others)),)
+
+    def _snapshot(self, products: set[str]) -> Snapshot:
+        stamps = {path: stamp(self._root / path) for path in sorted(products)}
+        self.products = {path: stamped for path, stamped in stamps.items() if stamped}
+        return snapshot(self._root, replace(self._omit, products=stamps))
+
+    def _made(self, touched: set[str]) -> set[str]:
+        sources = {path: output_folder(path) for path in touched if looks_like_source(path)}
+        # A folder in which git tracks anything holds real code, whatever it is called.
+        outputs = {
+            folder
+            for folder in set(filter(None, sources.values()))
+            if not ask(self._root, "--literal-pathspecs", "ls-files", "--", folder)
+        }
+        return {path for path in touched if path not in sources or sources[path] in outputs}
+
+
+def _touched(before: Mapping[str, Stamp], after: Mapping[str, Stamp]) -> set[str]:
+    return {path for path, _ in before.items() ^ after.items()}
