@@ -17,6 +17,7 @@ class KeystoneError(Exception):
     """Something that the user can mend: one line for the cause, one for the fix."""
 
     exit_code = EXIT_ERROR
+    label = "error"
 
     def __init__(self, cause: str, fix: str) -> None:
         super().__init__(cause, fix)
@@ -31,3 +32,10 @@ class RefusedError(KeystoneError):
     """A guard said no, and nothing changed. The fix names the command to run."""
 
     exit_code = EXIT_REFUSED
+    label = "refused"
+
+
+class UsageError(KeystoneError):
+    """The words on the command line do not fit together."""
+
+    exit_code = EXIT_USAGE

@@ -15,6 +15,7 @@ ENTRY_MODES = (
     "release-ready",
     "incident",
 )
+STAGES = ("init", "writing-plan", "test-first", "implement", "verify", "diagnose", "review", "done")
 # Setting one of these by hand moves the workflow, so it is logged.
 ROUTING_KEYS = (
     "current_stage",

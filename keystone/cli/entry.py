@@ -1,0 +1,70 @@
+"""The `keystone` command: one way in, and one way out for every failure.
+
+Scripts and hooks call a few commands very often, so those start without loading typer.
+"""
+
+import os
+import sys
+
+from keystone.errors import EXIT_ERROR, EXIT_INTERRUPTED, KeystoneError
+
+_ROOT_FLAG = "--project-root"
+
+
+def main() -> int:
+    args = _root_flag_last(sys.argv[1:])
+    try:
+        status = _dispatch(args)
+        sys.stdout.flush()
+    except KeystoneError as error:
+        status = _report(error, args)
+    except KeyboardInterrupt:
+        status = EXIT_INTERRUPTED
+    except BrokenPipeError:
+        # The reader left, as `head` does. Python would complain when it flushes again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = EXIT_ERROR
+    except OSError as error:
+        cause = f"{error.filename or 'The system refused'}: {error.strerror or error}."
+        status = _report(KeystoneError(cause, "Check the path, permissions and free space."), args)
+    return status
+
+
+def _dispatch(args: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    wants_help = "--help" in args
+    if args[:1] == ["hook"] and not wants_help:
+        from keystone.agents.hooks.entry import run_hook
+
+        return run_hook(args[1:])
+    if args[:2] in (["state", "get"], ["state", "set"]) and args[2:3] != ["--help"]:
+        from keystone.cli import state_access
+
+        return state_access.run(args[1], args[2:])
+
+    from keystone.cli import app
+
+    return app.run(args)
+
+
+def _root_flag_last(args: list[str]) -> list[str]:
+    """Each command takes the flag, and people also write it before the command."""
+    if args[:1] == [_ROOT_FLAG] and len(args) > 2:
+        return [*args[2:], *args[:2]]
+    if args and args[0].startswith(f"{_ROOT_FLAG}="):
+        return [*args[1:], args[0]]
+    return args
+
+
+def _report(error: KeystoneError, args: list[str]) -> int:
+    import json
+
+    from keystone.text.clean import printable
+
+    cause, fix = printable(error.cause), printable(error.fix)
+    print(f"{error.label}: {cause}\nfix: {fix}", file=sys.stderr)
+    if "--json" in args and args[:2] != ["state", "set"]:
+        print(json.dumps({"error": {"cause": cause, "fix": fix}}))
+    return error.exit_code
