@@ -17,7 +17,7 @@ _UNSPACED = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]"
 _SPACE_IN_UNSPACED = re.compile(f"(?<={_UNSPACED}) (?={_UNSPACED})")
 # CommonMark leaves `**label:**text` alone, though it is how bold is typed in those languages.
 _STRAY_BOLD = re.compile(r"\*\*([^\s*/][^*]*[:：）」。]|[「（][^*]+)\*\*")
-_CODE_SPAN = re.compile(r"(?<!`)(`{1,40})(?!`)(.+?)(?<!`)\1(?!`)", re.DOTALL)
+CODE_SPAN = re.compile(r"(?<!`)(`{1,40})(?!`)(.+?)(?<!`)\1(?!`)", re.DOTALL)
 _LABELLED = re.compile(
     r"[*_]{0,3}([^\W_][^:：*`\n]{0,60}?)[*_]{0,3} ?[:：](?:[*_]{1,3}(?=\s|`|$))?(.*)", re.S
 )
@@ -35,17 +35,17 @@ def plain(markdown: str) -> str:
 
 
 def code_spans(markdown: str) -> list[str]:
-    return [_span_content(found[2]) for found in _CODE_SPAN.finditer(markdown)]
+    return [_span_content(found[2]) for found in CODE_SPAN.finditer(markdown)]
 
 
 def split_at_code(markdown: str) -> list[tuple[str, str]]:
     """Each code span's content with the prose before it; the last pair holds the prose left."""
-    parts = _CODE_SPAN.split(markdown)
+    parts = CODE_SPAN.split(markdown)
     return list(zip(parts[0::3], [*map(_span_content, parts[2::3]), ""], strict=True))
 
 
 def without_code(markdown: str) -> str:
-    return _CODE_SPAN.sub(" ", markdown)
+    return CODE_SPAN.sub(" ", markdown)
 
 
 def as_code(text: str) -> str:

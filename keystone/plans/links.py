@@ -69,7 +69,7 @@ def names_in(value: str) -> list[str]:
     for prose, code in split_at_code(value):
         if not _BETWEEN_NAMES.fullmatch(re.sub(r"\([^()]*\)", "", prose)):
             break
-        if code.strip() and not re.fullmatch(r"<[^<>]*>|\[[^\[\]]*\]", code):
+        if code.strip():
             names.append(code)
     return names
 

@@ -8,8 +8,10 @@ from markdown_it.token import Token
 
 from keystone.errors import KeystoneError
 from keystone.plans.dialect import MAX_DEPTH, tidy, tokenize
+from keystone.plans.inline import CODE_SPAN
 
 MAX_LINES = 100_000
+MAX_COLUMNS = 50
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ class Table:
 
 Block = Heading | Paragraph | Fence | Item | Table
 
+_RULE = re.compile(r"[|: \t]*-[-|: \t]*")
+_BARE_PIPE = re.compile(r"(?<!\\)\|")
 _CHECKBOX = re.compile(r"(?:\\?\[[ xX~/✓✔-]?\\?\](?!\()|[☐☑☒✅⬜✓✔]\ufe0f?)\s*")
 
 
@@ -78,6 +82,14 @@ def walk(blocks: tuple[Block, ...]) -> Iterator[Block]:
         yield block
         if isinstance(block, Item):
             yield from walk(block.children)
+
+
+def last_line(block: Block) -> int:
+    if isinstance(block, Table):
+        return block.rows[-1].line if block.rows else block.line + any(block.header)
+    if isinstance(block, Item) and block.children:
+        return last_line(block.children[-1])
+    return block.line + block.text.count("\n") + (isinstance(block, Fence) and block.closed)
 
 
 def written_text(block: Block) -> str:
@@ -110,7 +122,10 @@ class _Reader:
             case "heading_open":
                 return Heading(next(self.tokens).content, _line(token), int(token.tag[1]))
             case "paragraph_open":
-                return Paragraph(next(self.tokens).content, _line(token))
+                text = next(self.tokens).content
+                if all(line.lstrip().startswith("|") for line in text.split("\n")):
+                    return _table(text.split("\n"), _line(token))
+                return Paragraph(text, _line(token))
             case "fence":
                 first, end = token.map or (0, 0)
                 closed = end - first - 1 > len(token.content.splitlines()) or depth > 0
@@ -118,7 +133,8 @@ class _Reader:
             case "list_item_open":
                 return self._item(token, depth)
             case "table_open":
-                return self._table()
+                first, end = token.map or (0, 0)
+                return _table(self.lines[first:end], first + 1)
         return None
 
     def _item(self, token: Token, depth: int) -> Item:
@@ -134,19 +150,36 @@ class _Reader:
             text[box.end() :] if box else text, line, indent, token.info, bool(box), children
         )
 
-    def _table(self) -> Table:
-        rows: list[Row] = []
-        cells: list[str] = []
-        for token in self.tokens:
-            if token.type == "table_close":
-                break
-            if token.type == "tr_open":
-                line, cells = _line(token), []
-            elif token.type == "inline":
-                cells.append(token.content)
-            elif token.type == "tr_close":
-                rows.append(Row(tuple(cells), line))
-        return Table(rows[0].cells, tuple(rows[1:]), rows[0].line)
+
+def _table(lines: list[str], first: int) -> Table:
+    """Rows typed without a header make a table too, whose column names are empty."""
+    lines = [line.lstrip("> \t") for line in lines]
+    has_header = len(lines) > 1 and bool(_RULE.fullmatch(lines[1]))
+    header = _cells(lines[0], MAX_COLUMNS) if has_header else ()
+    typed = [
+        (_cells(line, len(header)), number)
+        for number, line in enumerate(lines, first)
+        if not (has_header and number == first) and not _RULE.fullmatch(line)
+    ]
+    header = header or ("",) * max((len(cells) for cells, _ in typed), default=1)
+    blanks = ("",) * len(header)
+    rows = (Row((cells + blanks)[: len(header)], number) for cells, number in typed if any(cells))
+    return Table(header, tuple(rows), first)
+
+
+def _cells(line: str, expected: int) -> tuple[str, ...]:
+    """A pipe in a code span that makes a cell too many was meant as a pipe."""
+    cells = _split_row(line)
+    if len(cells) > expected:
+        cells = _split_row(CODE_SPAN.sub(lambda span: _BARE_PIPE.sub(r"\\|", span[0]), line))
+    return cells[:MAX_COLUMNS]
+
+
+def _split_row(line: str) -> tuple[str, ...]:
+    cells = _BARE_PIPE.split(line.strip().removeprefix("|"))
+    if len(cells) > 1 and not cells[-1]:
+        cells.pop()
+    return tuple(cell.replace("\\|", "|").strip() for cell in cells)
 
 
 def _line(token: Token) -> int:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from keystone.model.plans import Criterion, Link, LinkKind
 from keystone.plans.criterion import make_criterion
 from keystone.plans.ids import split_id
-from keystone.plans.inline import code_spans, plain
+from keystone.plans.inline import CODE_SPAN, code_spans, plain
 from keystone.plans.links import links_in, names_in
 from keystone.plans.markdown import Row, Table
 
@@ -59,7 +59,7 @@ def cell_links(text: str) -> tuple[Link, ...]:
 
 def _labelled_parts(text: str) -> list[str]:
     """The cell cut before each label that stands outside a code span."""
-    masked = re.sub(r"(?<!`)(`{1,40})(?!`).+?(?<!`)\1(?!`)", lambda m: "x" * len(m[0]), text)
+    masked = CODE_SPAN.sub(lambda span: "x" * len(span[0]), text)
     cuts = [0, *(end for found in _LINK_START.finditer(masked) for end in found.span()), len(text)]
     return [text[start:end].strip() for start, end in zip(cuts[0::2], cuts[1::2], strict=True)]
 
