@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from keystone.model.plans import Waiver
 from keystone.model.results import Status
-from keystone.model.sources import SourceTest, TestFile
+from keystone.model.sources import Setting, SourceTest, TestFile
 from keystone.model.verdict import Finding, Reason
 
 
@@ -15,6 +15,10 @@ class Baseline:
     commit: str | None = None
     files: tuple[TestFile, ...] = ()
     results: dict[str, Status] | None = None  # by `TestResult.id`
+    sources: dict[str, str] = field(default_factory=dict)  # `SourceTest.key` by `TestResult.id`
+    settings: tuple[Setting, ...] = ()
+    complete: bool = True  # False when `results` lacks tests, as after a crash
+    passed: int = 0  # all that a runner with only a console summary tells
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,35 @@
 """Tests as their source files define them."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+# Stands in a name for the part that is only known when the test runs, as in `adds ${a}`.
+WILDCARD = "…"
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\dA-Za-z_]")
+_CHECKING = re.compile(
+    "assert.*|(check|expect|ensure|require|must|should|compare|approve|unwrap|fail|test)s?"
+    "|verif(y|ies)|validate|(fn)?match(es)?|snapshot|golden"
+)
+
+
+def words_of(name: str) -> list[str]:
+    """`parsesHTMLFast` and `parses_html_fast` have the same words."""
+    return [word.lower() for word in _WORD.findall(name)]
+
+
+def sounds_like_check(name: str) -> bool:
+    """Whether a function that we cannot read is likely to fail a test by itself."""
+    return any(map(_CHECKING.fullmatch, words_of(name)))
+
+
+@dataclass(frozen=True, slots=True)
+class Snippet:
+    """A piece of source: its text to show, and a digest of its syntax tree to compare."""
+
+    text: str = field(compare=False)
+    digest: str
 
 
 @dataclass(frozen=True)
@@ -14,9 +43,18 @@ class SourceTest:
     heading: str = ""  # the exact text of the first line in `lines`, for citations
     labels: str = ""  # where ids may stand: names, docstring, markers, the comment above
     body: str = ""  # a digest of its syntax tree, blind to its name, layout and comments
-    assertions: tuple[str, ...] = ()
-    skip: str = ""  # the marker that skips it or expects it to fail, as written
+    assertions: tuple[Snippet, ...] = ()  # only those that can be reached and can fail
+    skip: str = ""  # the marker that always skips it or expects it to fail, as written
     focused: bool = False
+    focus_line: int = 0  # of the marker that focuses it, which may be on a group
+    rows: tuple[Snippet, ...] = ()  # its parameters, which `body` leaves out
+    markers: tuple[Snippet, ...] = ()  # what else may decide whether it runs: tags and conditions
+    inverted: str = ""  # the marker under which the runner reports a failure as a pass
+    values: tuple[str, ...] = ()  # its literals, with those of the constants that it names
+    calls: tuple[str, ...] = ()  # the names of the functions and fixtures that it uses
+    helper_assertions: tuple[str, ...] = ()  # digests, from those of them that are in its file
+    helper_values: tuple[str, ...] = ()  # likewise their literals, and those of its set-up
+    shared: bool = False  # it runs under the groups that inherit or include it
 
     @property
     def key(self) -> str:
@@ -29,3 +67,30 @@ class TestFile:
     digest: str  # of its bytes, so that an unchanged file is not parsed twice
     tests: tuple[SourceTest, ...] = ()
     unparsed: bool = False  # it has a syntax error, so `tests` may lack some
+    helpers: dict[str, bool] = field(default_factory=dict)  # by name: whether it asserts
+    skipping: tuple[str, ...] = ()  # the helpers that may skip the test that calls them
+
+
+class Effect(StrEnum):
+    """How a runner's setting chooses tests."""
+
+    LEAVES_OUT = "leaves_out"  # the tests that its value names
+    KEEPS_ONLY = "keeps_only"  # the tests that its value names
+    UNKNOWN = "unknown"  # code, or an expression that we do not evaluate
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One value in a runner's settings that bears on which tests run."""
+
+    file: str
+    name: str
+    value: str
+    effect: Effect
+    suffixes: tuple[str, ...] = ()  # of the test files that it governs; empty for all
+    line: int = field(default=1, compare=False)
+    quote: str = field(default="", compare=False)
+
+    @property
+    def shown(self) -> str:
+        return f"`{self.name} {self.value}` in {self.file}"

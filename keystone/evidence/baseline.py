@@ -1,0 +1,143 @@
+"""The one rule that compares today's tests with a baseline, whether sealed or read from git."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from keystone.evidence import edits
+from keystone.evidence.alarms import Alarm, settings_findings, worded
+from keystone.evidence.assertions import Helpers, is_delegated, is_gutted
+from keystone.evidence.attendance import Attendance, Record
+from keystone.evidence.heirs import Heirs
+from keystone.evidence.losses import Losses, new_markers
+from keystone.evidence.selection import SettingsChange
+from keystone.evidence.unread import unread_alarms
+from keystone.model.baseline import Baseline, Comparison, Pin
+from keystone.model.plans import Waiver
+from keystone.model.results import Status, SuiteRun
+from keystone.model.sources import Setting, SourceTest, TestFile
+from keystone.model.verdict import Code
+
+
+def compare(
+    baseline: Baseline,
+    files: Sequence[TestFile],
+    settings: Sequence[Setting],
+    runs: Sequence[SuiteRun],
+    pins: Sequence[Pin] = (),
+    waivers: Sequence[Waiver] = (),
+) -> Comparison:
+    change = SettingsChange(baseline.settings, settings)
+    comparison = worded(list(_Judge(baseline, files, change, runs, pins).alarms()), waivers)
+    findings = comparison.findings + settings_findings(change.added, change.removed)
+    return replace(comparison, findings=findings)
+
+
+class _Judge:
+    def __init__(
+        self,
+        baseline: Baseline,
+        files: Sequence[TestFile],
+        settings: SettingsChange,
+        runs: Sequence[SuiteRun],
+        pins: Sequence[Pin],
+    ) -> None:
+        self._baseline, self._pins, self._settings = baseline, pins, settings
+        self._earlier = [test for file in baseline.files for test in file.tests]
+        self._later = [test for file in files for test in file.tests]
+        self._unparsed = {file.path for file in files if file.unparsed}
+        self._then, self._now = Helpers(baseline.files), Helpers(files)
+        self._record, self._attendance = Record(baseline), Attendance(runs, files)
+        pinned = {pin.test.key for pin in pins}
+        self._heirs = Heirs(self._earlier, self._later, self._may_inherit, pinned)
+        self._losses = Losses(
+            self._record, self._attendance, settings, self._then, self._now, self._heirs.gained
+        )
+
+    def alarms(self) -> Iterator[Alarm]:
+        pinned = {alarm.test.key: alarm for alarm in self._pinned()}
+        yield from pinned.values()
+        for old in self._earlier:
+            if old.key not in pinned and (alarm := self._older(old, self._heirs.of(old))):
+                yield replace(alarm, ids=tuple(self._record.having(Status.PASSED, old.key)))
+        unseen = {file.path for file in self._baseline.files if file.unparsed}
+        for new in self._heirs.newcomers:
+            if not (new.skip or new.key in pinned or new.file in unseen or self._now.asserts(new)):
+                yield Alarm("asserts_nothing", new, "is new, and asserts nothing", "", new)
+        if self._attendance.completed:
+            yield from self._without_sources()
+
+    def _may_inherit(self, old: SourceTest, new: SourceTest) -> bool:
+        return not new.skip and (self._now.asserts(new) or not self._then.asserts(old))
+
+    def _pinned(self) -> Iterator[Alarm]:
+        tests = {pin.test: pin.criterion for pin in self._pins}
+        # An older test that is still in its place is no pinned test's new name.
+        older = {test.key for test in self._earlier} - {test.key for test in tests}
+        later = [test for test in self._later if test.key not in older]
+        heirs = Heirs(list(tests), later, self._may_inherit)
+        for old, criterion in tests.items():
+            new, was = heirs.of(old), f"was pinned for {criterion}"
+            if lost := self._loss(old, new, known_to_run=True):
+                yield Alarm(Code.TEST_LOST, old, was, lost, new)
+            elif new and (edit := edits.pinned_edit(old, new)):
+                was += edit.was and f" and {edit.was}"
+                yield Alarm(Code.TEST_CHANGED, old, was, edit.now, new)
+            elif not new and old.file in self._unparsed and self._attendance.completed:
+                now = "its file cannot be parsed, so it cannot be shown to be unchanged"
+                yield Alarm(Code.TEST_CHANGED, old, was, now)
+
+    def _older(self, old: SourceTest, new: SourceTest | None) -> Alarm | None:
+        passed = bool(self._record.having(Status.PASSED, old.key)) and not old.skip
+        failed = bool(self._record.having(Status.FAILED, old.key))
+        presumed = not self._record.knows(old) and not old.skip
+        lost = self._loss(old, new, passed or failed) if passed or failed or presumed else ""
+        if lost and (passed or presumed):
+            was = "passed at the baseline" if passed else "was a test at the base"
+            return Alarm(Code.TEST_LOST, old, was, lost, new)
+        if lost:
+            return Alarm("failing_test_removed", old, "failed at the baseline", lost, new)
+        if new is None and old.file in self._unparsed:
+            return Alarm("test_unread", old, "was a test", "its file cannot be parsed")
+        return None if new is None or new.skip else self._edited(old, new)
+
+    def _loss(self, old: SourceTest, new: SourceTest | None, known_to_run: bool) -> str:
+        if not self._attendance.completed:
+            return ""
+        if new is None:
+            return "" if old.file in self._unparsed else "it is deleted, or no longer a test"
+        return self._losses.of(old, new, known_to_run)
+
+    def _edited(self, old: SourceTest, new: SourceTest) -> Alarm | None:
+        if not old.skip and is_gutted(old, self._then, new, self._now):
+            gutted = edits.gutting(old)
+            return Alarm(Code.TEST_CHANGED, old, gutted.was, gutted.now, new)
+        if old is new:
+            return None
+        delegated = is_delegated(old, self._then, new, self._now)
+        if edit := edits.weakening(old, new, self._heirs.gained, delegated):
+            now = edit.now if new.key == old.key else f"as {new.name} {edit.now}"
+            return Alarm("assertions_changed", old, edit.was or "is an older test", now, new)
+        skips = [marker for marker in new_markers(old, new) if "skip" in marker.text.lower()]
+        if skips and not self._attendance.names_every_test:
+            now = f"it may be skipped by `{skips[0].text}`"
+            return Alarm("skip_added", old, "is an older test", now, new)
+        return None
+
+    def _without_sources(self) -> Iterator[Alarm]:
+        if not self._attendance.names_every_test:
+            yield from self._by_count()
+            return
+        unread = [
+            x.key for x in self._earlier if x.file in self._unparsed and not self._heirs.of(x)
+        ]
+        passed = [x for key in (None, *unread) for x in self._record.having(Status.PASSED, key)]
+        yield from unread_alarms(passed, self._baseline, self._attendance)
+
+    def _by_count(self) -> Iterator[Alarm]:
+        """With only a summary to go by, fewer passes than the sources explain are a loss."""
+        before, after = self._baseline.passed, self._attendance.passed
+        gone = sum(not (new := self._heirs.of(x)) or new != x for x in self._earlier)
+        if after < before and not gone and self._attendance.green:
+            suite = SourceTest("", (), "suite", (0, 0))
+            was = f"had {before} passing tests at the baseline"
+            yield Alarm(Code.TEST_LOST, suite, was, f"it has {after}", ids=("suite",))

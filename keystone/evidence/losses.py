@@ -1,0 +1,114 @@
+"""Why a test that is still in the sources no longer does its work. Each answer is a phrase."""
+
+import re
+from dataclasses import dataclass
+from posixpath import dirname, splitext
+
+from keystone.evidence.assertions import Helpers
+from keystone.evidence.attendance import Attendance, Record
+from keystone.evidence.selection import SettingsChange
+from keystone.model.results import Status
+from keystone.model.sources import Snippet, SourceTest
+from keystone.text.clean import counted, listed
+
+_OTHER_SUITE = re.compile(r"e2e|end.to.end|integration|acceptance|bench|example|fixture|smoke")
+_CONDITION = re.compile(r"^(if|unless|class) |build|cfg|__test__")
+
+
+@dataclass(frozen=True)
+class Losses:
+    record: Record
+    attendance: Attendance
+    settings: SettingsChange
+    then: Helpers
+    now: Helpers
+    gained: set[str]  # the features that new and edited tests have gained
+
+    def of(self, old: SourceTest, new: SourceTest, known_to_run: bool) -> str:
+        if _is_inverted(old, new):
+            return f"it is expected to fail, by `{new.inverted}`"
+        if self.attendance.ran(new):
+            return self._lost_cases(old, new)
+        if new.skip:
+            return f"it is switched off by `{new.skip}`"
+        if not self.attendance.reported(new) and not self.attendance.names_every_test:
+            setting = self.settings.naming(new)
+            return f"it is left out by {setting.shown}" if setting else self._lost_rows(old, new)
+        # A failing command may have stopped before it reached a later file.
+        reached = self.attendance.green or new.file in self.attendance.files
+        cause = self._cause(old, new, known_to_run)
+        if cause is None and not (known_to_run and reached):
+            return ""
+        skipped = self.attendance.reported(new)
+        said = skipped[0].message if skipped else ""
+        cause = cause or (f"saying `{said}`" if said else "")
+        return f"it {'is skipped' if skipped else 'is not selected'}{cause and ', '}{cause}"
+
+    def _cause(self, old: SourceTest, new: SourceTest, known_to_run: bool) -> str | None:
+        """What in the change may have stopped it. None when it may never have run."""
+        skipped = bool(self.attendance.reported(new))
+        if not skipped and not known_to_run and self._is_outside_suite(old):
+            return None
+        if markers := new_markers(old, new):
+            return f"after `{markers[0].text}` was added"
+        if helpers := self.now.skipping(new) - self.then.skipping(old):
+            return f"through `{min(helpers)}`"
+        has_excuse = (
+            bool(old.markers or self.then.skipping(old)) if skipped else _is_conditional(old)
+        )
+        if setting := self.settings.naming(new) if has_excuse else self.settings.suspect(new):
+            return f"after a change to {setting.shown}"
+        moved = new.file != old.file or (new.key != old.key and new.file in self.attendance.files)
+        return f"as {new.key}" if moved and not skipped and not has_excuse else None
+
+    def _is_outside_suite(self, old: SourceTest) -> bool:
+        """Whether the test belongs to a suite that this command was never meant to run."""
+        if self.settings.left_out_before(old):
+            return True
+        if self.attendance.suffixes and splitext(old.file)[1] not in self.attendance.suffixes:
+            return dirname(old.file) not in self.attendance.folders
+        unvisited = dirname(old.file) not in self.attendance.folders
+        return unvisited and _OTHER_SUITE.search(old.file) is not None
+
+    def _lost_cases(self, old: SourceTest, new: SourceTest) -> str:
+        passed = self.record.having(Status.PASSED, old.key)
+        ran = {result.id for result in self.attendance.ran(new)}
+        gone = [result_id for result_id in passed if result_id not in ran]
+        if skipped := [result_id for result_id in gone if result_id in self.attendance.by_id]:
+            return f"it skips {listed(skipped)}"
+        if len(ran) < len(passed) and not self._cases_moved(old, new):
+            return self._lost_rows(old, new) or f"it no longer runs {listed(gone)}"
+        if len(ran) < len(new.rows) and not passed and (setting := self.settings.naming_row(new)):
+            return f"some of its cases are left out by {setting.shown}"
+        return self._lost_rows(old, new) if new.rows or len(ran) < len(old.rows) else ""
+
+    def _lost_rows(self, old: SourceTest, new: SourceTest) -> str:
+        if len(new.rows) >= len(old.rows) or self._cases_moved(old, new):
+            return ""
+        if not new.rows and not self.attendance.reported(new):
+            return ""  # its table is computed now, and no result tells us its length
+        gone = [f"`{row.text}`" for row in old.rows if row not in new.rows]
+        fewer = counted(len(old.rows) - len(new.rows), "case")
+        return f"it has {fewer} fewer, without {listed(gone, 2)}" if gone else ""
+
+    def _cases_moved(self, old: SourceTest, new: SourceTest) -> bool:
+        rows = {f"row {row.digest}" for row in old.rows if row not in new.rows}
+        values = {f"value {x}" for x in set(old.values).difference(new.values, new.helper_values)}
+        if rows and rows <= self.gained:
+            return True
+        return values <= self.gained and (bool(values) or new.body != old.body)
+
+
+def new_markers(old: SourceTest, new: SourceTest) -> list[Snippet]:
+    return [marker for marker in new.markers if marker not in old.markers]
+
+
+def _is_conditional(test: SourceTest) -> bool:
+    return any(_CONDITION.search(marker.text) for marker in test.markers)
+
+
+def _is_inverted(old: SourceTest, new: SourceTest) -> bool:
+    """With its assertions gone, it is more likely a new way to expect the same error."""
+    if not new.inverted or old.inverted:
+        return False
+    return not old.assertions or not set(old.assertions).isdisjoint(new.assertions)

@@ -1,0 +1,43 @@
+"""The languages whose tests we read, and how their files are named."""
+
+import importlib
+import re
+from dataclasses import dataclass
+from typing import cast
+
+from keystone.testsource.protocol import Reader
+
+_TEST_FOLDER = r"(^|/)(_*(unit|integration|e2e)?[-_]?(tests?|specs?|testing)_*|e2e)/"
+_FOREIGN = re.compile(r"(^|/)(node_modules|vendor|testdata|site-packages|\.keystone|\.venv)/")
+
+
+@dataclass(frozen=True)
+class Language:
+    module: str  # imported on first use, since grammars are slow to load
+    suffixes: tuple[str, ...]
+    test_code: str  # a pattern for the paths of tests and their helpers
+    inline_tests: bool = False  # tests may stand in any source file
+    focus: bytes = b""  # a pattern that each file with a focus marker matches
+
+    def reader(self) -> Reader:
+        return cast(Reader, importlib.import_module(f"keystone.testsource.{self.module}"))
+
+
+PYTHON = Language(
+    "python.outline",
+    (".py",),
+    rf"{_TEST_FOLDER}|(^|/)(test_[^/]*|test[A-Z0-9][^/]*|tests?|conftest|[^/]*_(tests?|spec))\.py$",
+)
+
+LANGUAGES = (PYTHON,)
+_BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
+
+
+def language_of(path: str) -> Language | None:
+    """None also for other people's code, such as that in `vendor/`."""
+    language = _BY_SUFFIX.get(path[path.rfind(".") :])
+    return None if language is None or is_foreign(path) else language
+
+
+def is_foreign(path: str) -> bool:
+    return _FOREIGN.search(path) is not None

@@ -1,0 +1,92 @@
+"""What a language's reader hands over: its tests and helpers, each as it stands alone."""
+
+import hashlib
+from dataclasses import dataclass, field, replace
+from typing import Protocol
+
+from keystone.model.sources import Snippet, words_of
+
+MAX_QUOTE = 160
+MAX_VALUE = 32
+
+
+def digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(errors="backslashreplace"), digest_size=6).hexdigest()
+
+
+def snippet(text: str, shape: str) -> Snippet:
+    return Snippet(text, digest(shape))
+
+
+def quoted(text: str) -> str:
+    """Source text on one line, short enough to store and to show."""
+    line = " ".join(text[: MAX_QUOTE * 10].split())
+    return line if len(line) <= MAX_QUOTE else line[: MAX_QUOTE - 1] + "…"
+
+
+def is_assertion_name(name: str) -> bool:
+    """`assert_called`, `_assertValid` or `softAssert`, but not `assertion_count`."""
+    return "ssert" in name and "assert" in words_of(name)
+
+
+@dataclass
+class Code:
+    """What a stretch of syntax holds."""
+
+    shape: str = ""  # canonical: blind to layout, quotes and comments
+    assertions: list[Snippet] = field(default_factory=list)
+    rows: list[Snippet] = field(default_factory=list)
+    values: set[str] = field(default_factory=set)
+    names: set[str] = field(default_factory=set)
+    calls: set[str] = field(default_factory=set)  # only those that can be reached
+    skip: str = ""
+    markers: list[Snippet] = field(default_factory=list)
+
+    def add_value(self, value: str) -> None:
+        plain = len(value) <= MAX_VALUE and value.isascii()
+        self.values.add(value if plain else digest(value))
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What a file, a class or a describe block passes on to the tests inside it."""
+
+    groups: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
+    skip: str = ""
+    markers: tuple[Snippet, ...] = ()
+    inverted: str = ""
+    focus_line: int = 0
+    shared: bool = False
+    parameters: tuple[Code, ...] = ()  # tables of rows that it runs once for each of
+    setup: tuple[Code, ...] = ()  # what runs before each test
+
+    def marked(self, *markers: Snippet) -> "Scope":
+        return replace(self, markers=(*self.markers, *markers))
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A test before its helpers are looked up. `scope` includes its own markers."""
+
+    name: str
+    lines: tuple[int, int]
+    code: Code
+    scope: Scope
+
+
+@dataclass
+class Outline:
+    tests: list[Draft] = field(default_factory=list)
+    helpers: dict[str, list[Code]] = field(default_factory=dict)
+    constants: dict[str, Code] = field(default_factory=dict)
+    unparsed: bool = False
+
+    def add_helper(self, name: str, code: Code) -> None:
+        self.helpers.setdefault(name, []).append(code)
+
+
+class Reader(Protocol):
+    """A module that reads one language."""
+
+    def outline(self, path: str, source: str) -> Outline: ...

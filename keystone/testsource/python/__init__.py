@@ -1,0 +1,1 @@
+"""Python tests, read with `ast`."""

@@ -1,0 +1,148 @@
+"""The tests of a Python module, as pytest and unittest would find them."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import replace
+
+from keystone.testsource.protocol import Code, Draft, Outline, Scope, snippet
+from keystone.testsource.python import syntax
+from keystone.testsource.python.marks import Marks, listed
+from keystone.testsource.python.scanner import Function, Scanner
+
+_SETUP = {"setup", "setupclass", "setupmodule", "setupmethod", "setupfunction", "asyncsetup"}
+
+
+def outline(path: str, source: str) -> Outline:
+    module = syntax.parse(source)
+    return Outline(unparsed=True) if module is None else _Module(source, module).outline
+
+
+class _Module:
+    def __init__(self, source: str, module: ast.Module) -> None:
+        self.outline = Outline()
+        self._lines = source.split("\n")
+        assigned = dict(_assignments(module.body))
+        self._marks = Marks(self._lines, assigned)
+        for name, value in assigned.items():
+            scanner = Scanner(self._lines)
+            scanner.shape(value)
+            self.outline.constants[name] = scanner.code
+        self.outline.tests = self._members(module.body, Scope())
+
+    def _members(self, body: list[ast.stmt], scope: Scope) -> list[Draft]:
+        scope = self._with_settings(body, scope)
+        found: dict[str, list[Draft]] = {}  # by name, since a later definition hides an earlier
+        for node, inner in self._statements(body, scope):
+            if isinstance(node, ast.ClassDef):
+                found[node.name] = self._members(node.body, self._class_scope(node, inner))
+            elif isinstance(node, Function) and _is_test(node):
+                found[node.name] = [self._test(node, inner)]
+            elif isinstance(node, Function):
+                self.outline.add_helper(node.name, self._code(node))
+            elif isinstance(node, ast.Assign | ast.Delete):
+                for name in _hidden_by(node):
+                    found.pop(name, None)
+        return [draft for drafts in found.values() for draft in drafts]
+
+    def _statements(self, body: list[ast.stmt], scope: Scope) -> Iterator[tuple[ast.stmt, Scope]]:
+        """The statements of a module or class, with those inside its conditions."""
+        for node in body:
+            if isinstance(node, ast.If):
+                text = f"if {syntax.written(node.test, self._lines)}"
+                marker = snippet(text, Scanner(self._lines).shape(node.test))
+                known = syntax.truth(node.test)
+                for branch, dead in ((node.body, known is False), (node.orelse, known is True)):
+                    skip = scope.skip or (text if dead else "")
+                    inner = replace(scope, markers=(*scope.markers, marker), skip=skip)
+                    yield from self._statements(branch, inner)
+            elif isinstance(node, ast.Try):
+                yield from self._statements(node.body + node.orelse, scope)
+            elif isinstance(node, ast.With):
+                yield from self._statements(node.body, scope)
+            else:
+                yield node, scope
+
+    def _with_settings(self, body: list[ast.stmt], scope: Scope) -> Scope:
+        """Adds what a module or a class says about all of its tests."""
+        for name, value in _assignments(body):
+            if name == "pytestmark":
+                scope = self._marks.apply(scope, listed(value))
+            elif name == "__test__" and syntax.truth(value) is False:
+                scope = scope.marked(snippet("__test__ = False", name))
+        scanner = Scanner(self._lines)
+        scanner.block([node for node in body if not isinstance(node, Function | ast.ClassDef)])
+        setup = [self._code(x) for x in body if isinstance(x, Function) and _is_setup(x)]
+        return replace(
+            scope,
+            skip=scope.skip or scanner.code.skip,
+            markers=(*scope.markers, *scanner.code.markers),
+            setup=(*scope.setup, *setup),
+        )
+
+    def _class_scope(self, node: ast.ClassDef, scope: Scope) -> Scope:
+        scope = self._annotated(node, scope)
+        bases = [name for name in map(syntax.last_name, node.bases) if name != "object"]
+        # Each of these keeps pytest from collecting the class itself.
+        if not bases and not node.name.startswith("Test"):
+            scope = scope.marked(snippet(f"class {node.name}", "class"))
+        if any(isinstance(x, Function) and x.name == "__init__" for x in node.body):
+            scope = scope.marked(snippet("def __init__", "__init__"))
+        return replace(scope, groups=(*scope.groups, node.name), shared=True)
+
+    def _annotated(self, node: Function | ast.ClassDef, scope: Scope) -> Scope:
+        """Adds a definition's docstring, its marks, and the comments above it."""
+        labels = [ast.get_docstring(node, clean=False) or ""]
+        above = _first_line(node) - 1
+        while above > 0 and self._lines[above - 1].lstrip().startswith("#"):
+            above -= 1
+        for line in self._lines[above : node.lineno - 1]:
+            labels += [line.strip()] if line.lstrip().startswith("#") else []
+        labels.append(self._lines[node.lineno - 1].partition("  #")[2])
+        if any(labels):
+            scope = replace(scope, labels=(*scope.labels, *labels))
+        return self._marks.apply(scope, node.decorator_list)
+
+    def _test(self, node: Function, scope: Scope) -> Draft:
+        lines = (node.lineno, node.end_lineno or node.lineno)
+        return Draft(node.name, lines, self._code(node), self._annotated(node, scope))
+
+    def _code(self, node: Function) -> Code:
+        scanner = Scanner(self._lines)
+        arguments = node.args.posonlyargs + node.args.args + node.args.kwonlyargs
+        fixtures = sorted(x.arg for x in arguments if x.arg not in ("self", "cls"))
+        scanner.code.names.update(fixtures)
+        scanner.code.calls.update(fixtures)
+        options = node.args.defaults + list(filter(self._marks.is_code, node.decorator_list))
+        head = [type(node).__name__, *fixtures, *map(scanner.shape, options)]
+        scanner.code.shape = " ".join(head) + scanner.block(node.body)
+        return scanner.code
+
+
+def _assignments(body: list[ast.stmt]) -> Iterator[tuple[str, ast.expr]]:
+    for node in body:
+        if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
+            targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+            yield from ((x.id, node.value) for x in targets if isinstance(x, ast.Name))
+
+
+def _hidden_by(node: ast.Assign | ast.Delete) -> Iterator[str]:
+    """The names that `del test_x`, `test_x = None` or `test_x.__test__ = False` take away."""
+    value = node.value if isinstance(node, ast.Assign) else None
+    if value is None or isinstance(value, ast.Constant | ast.Lambda):
+        yield from (syntax.dotted(target).removesuffix(".__test__") for target in node.targets)
+
+
+def _first_line(node: Function | ast.ClassDef) -> int:
+    return node.decorator_list[0].lineno if node.decorator_list else node.lineno
+
+
+def _is_test(node: Function) -> bool:
+    kinds = map(syntax.last_name, node.decorator_list)
+    return node.name.startswith("test") and not any(x in ("fixture", "property") for x in kinds)
+
+
+def _is_setup(node: Function) -> bool:
+    return node.name.lower().replace("_", "") in _SETUP or any(
+        isinstance(mark, ast.Call) and any(word.arg == "autouse" for word in mark.keywords)
+        for mark in node.decorator_list
+    )

@@ -1,0 +1,1 @@
+"""The parts of runners' settings that bear on which tests run."""

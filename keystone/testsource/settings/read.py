@@ -1,0 +1,48 @@
+"""The files that hold runners' settings, and the reader for each."""
+
+import importlib
+import re
+from posixpath import basename
+
+from keystone.model.sources import Setting
+from keystone.testsource.languages import PYTHON, is_foreign
+from keystone.testsource.protocol import quoted
+from keystone.testsource.read import source_text
+
+# A pattern for the file's name, its reader as `module.function`, and the tests that it governs.
+_FILES = (
+    (r"pyproject\.toml|\.?pytest\.toml", "python.in_toml", PYTHON.suffixes),
+    (r"\.?pytest\.ini|tox\.ini|setup\.cfg", "python.in_ini", PYTHON.suffixes),
+    (r"conftest\.py", "python.in_conftest", PYTHON.suffixes),
+)
+_ANY = re.compile("|".join(pattern for pattern, _, _ in _FILES))
+
+
+def may_hold_settings(path: str) -> bool:
+    return _ANY.fullmatch(basename(path)) is not None and not is_foreign(path)
+
+
+def parse_settings(path: str, data: bytes) -> tuple[Setting, ...]:
+    """A malformed file has none; its runner will say what is wrong with it."""
+    source = source_text(data)
+    settings = []
+    for pattern, reader, suffixes in _FILES:
+        if re.fullmatch(pattern, basename(path)):
+            module, _, function = reader.partition(".")
+            read = getattr(importlib.import_module(f"{__package__}.{module}"), function)
+            try:
+                choices = list(read(source))
+            except (ValueError, RecursionError):
+                continue
+            for name, value, effect in choices:
+                line, quote = _locate(source, value, name)
+                settings.append(Setting(path, name, value, effect, suffixes, line, quote))
+    return tuple(dict.fromkeys(settings))
+
+
+def _locate(source: str, value: str, name: str) -> tuple[int, str]:
+    """The line of the first `value` after `name`, as far as each can be found."""
+    start = max(source.find(name.removesuffix(" not")), 0)
+    position = max(source.find(value, start), start)
+    line = source.count("\n", 0, position)
+    return line + 1, quoted(source.split("\n")[line]).removesuffix("…")
