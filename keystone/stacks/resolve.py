@@ -10,7 +10,7 @@ from keystone.errors import KeystoneError
 from keystone.model.commands import Command, Kind, Obstacle, Source, Suite
 from keystone.model.config import CONFIG_FILE, Config, SuiteConfig
 from keystone.stacks.confirm import confirm
-from keystone.stacks.discover import candidates
+from keystone.stacks.discover import Discovery, unattended
 from keystone.stacks.folder import Folder
 from keystone.stacks.protocol import Found, Problem
 from keystone.text.clean import listed
@@ -68,11 +68,13 @@ def _suite(root: Path, entry: SuiteConfig, kinds: tuple[Kind, ...], overrides: O
     if not os.path.isdir(folder.path):
         cause = f"{CONFIG_FILE}: the folder of suite `{entry.name}`, {entry.folder}, is missing."
         raise KeystoneError(cause, "Give `folder` as a path from the project's root.")
-    commands = {kind: _command(folder, entry, kind, overrides) for kind in kinds}
+    discovery = Discovery(folder)
+    commands = {kind: _command(discovery, entry, kind, overrides) for kind in kinds}
     return Suite(entry.name, entry.folder, commands, entry.result_files, entry.coverage_files)
 
 
-def _command(folder: Folder, entry: SuiteConfig, kind: Kind, overrides: Overrides) -> Command:
+def _command(discovery: Discovery, entry: SuiteConfig, kind: Kind, overrides: Overrides) -> Command:
+    folder = discovery.folder
     if kind in overrides:
         return _confirmed(*overrides[kind], folder, entry, kind)
     if declared := entry.commands.get(kind):
@@ -85,11 +87,19 @@ def _command(folder: Folder, entry: SuiteConfig, kind: Kind, overrides: Override
         return _absent("no coverage command is declared", entry, kind)
     if kind is Kind.E2E and not folder.first("playwright.config.*"):
         return _absent("Playwright is not configured", entry, kind)
-    for source, options in candidates(folder, kind):
-        if len(options) == 1:
-            return _confirmed(source, options[0], folder, entry, kind)
-        if options:
-            return _ambiguous(options, entry, kind)
+    return _discovered(discovery, entry, kind)
+
+
+def _discovered(discovery: Discovery, entry: SuiteConfig, kind: Kind) -> Command:
+    for source, options in discovery.candidates(kind):
+        bans = {} if source is Source.DOCS else {f: discovery.ban_on(f.command) for f in options}
+        allowed = [found for found in options if not bans.get(found)]
+        if len(allowed) == 1:
+            return _confirmed(source, allowed[0], discovery.folder, entry, kind)
+        if allowed:
+            return _ambiguous(allowed, entry, kind)
+        if options:  # a later source would most likely wrap the same command
+            return _forbidden(options[0], bans[options[0]] or "", entry, kind)
     return _absent(f"no {kind} command was found", entry, kind)
 
 
@@ -98,7 +108,9 @@ def _confirmed(
 ) -> Command:
     problem = confirm(found.command, folder)
     if not problem:
-        return Command(found.command, found.command, source, found.origin)
+        documented = source in (Source.DOCS, Source.README)
+        command = unattended(found.command, kind) if documented else found.command
+        return Command(command, found.command, source, found.origin)
     fix = _fix(problem, source, found, entry, kind)
     return Command(None, found.command, source, found.origin, problem.obstacle, problem.reason, fix)
 
@@ -127,6 +139,13 @@ def _ambiguous(options: list[Found], entry: SuiteConfig, kind: Kind) -> Command:
         f"Choose one, as in {_setting(entry, kind, options[0].command)}.",
         tuple(found.command for found in options),
     )
+
+
+def _forbidden(found: Found, ban: str, entry: SuiteConfig, kind: Kind) -> Command:
+    reason = f"{ban} says not to run `{found.command}`"
+    problem = Problem(Obstacle.FORBIDDEN, reason)
+    fix = _fix(problem, Source.NONE, found, entry, kind)
+    return Command(None, None, Source.NONE, ban, problem.obstacle, reason, fix, (found.command,))
 
 
 def _absent(reason: str, entry: SuiteConfig, kind: Kind) -> Command:

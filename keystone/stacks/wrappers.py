@@ -8,7 +8,7 @@ from keystone.stacks.shell import is_assignment
 
 Words = tuple[str, ...]
 
-_ALONE = "env cross-env time exec nice xvfb-run dotenv npx pnpx bunx uvx c8 nyc rtk"
+_ALONE = "env cross-env time exec nice xvfb-run dotenv npx pnpx bunx uvx c8 nyc"
 _WITH_RUN = "uv poetry pipenv pdm hatch rye pixi pipx conda coverage"
 _WITH_EXEC = "npm pnpm yarn bundle mise"
 _WRAPPERS = frozenset(

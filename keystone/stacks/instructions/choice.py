@@ -1,0 +1,128 @@
+"""Choosing among the commands that the documents mention. A wrong pick is worse than none."""
+
+from collections.abc import Sequence
+
+from keystone.model.commands import Kind
+from keystone.stacks.folder import Folder
+from keystone.stacks.instructions import wording
+from keystone.stacks.instructions.files import Document
+from keystone.stacks.instructions.mentions import Mention, has_manifest, mentions_in
+from keystone.stacks.instructions.roles import ANY_STACK, Fit, role_of
+from keystone.stacks.instructions.snippets import snippets_in
+from keystone.stacks.package_scripts import script_call
+from keystone.stacks.protocol import Found
+from keystone.stacks.rewriting import rewriting_part
+from keystone.stacks.shell import split_commands
+from keystone.stacks.wrappers import Words, program_name
+
+
+class Advice:
+    """What some documents say to run, and not to run."""
+
+    def __init__(self, documents: Sequence[Document], folder: Folder, readme: bool) -> None:
+        snippets = [snippet for document in documents for snippet in snippets_in(document)]
+        self._folder = folder
+        self._bans = {
+            _spelling(snippet.code): snippet.origin
+            for snippet in reversed(snippets)
+            if wording.forbids(snippet)
+        }
+        self._mentions = [
+            mention
+            for mention in mentions_in(snippets, folder)
+            if wording.is_offered(mention.snippet)
+            and not wording.warns(mention.snippet)
+            and (not readme or wording.is_about_development(mention.snippet))
+            and _spelling(mention.command) not in self._bans
+        ]
+
+    def ban_on(self, command: str) -> str | None:
+        """Where it is forbidden. A ban on `cargo test` covers `cargo test --workspace`."""
+        words = _spelling(command.removeprefix("CI=true "))
+        forms = (words, words[2:]) if words[:2] == ("python", "-m") else (words,)
+        starts = (form[:length] for form in forms for length in range(1, len(form) + 1))
+        return next((self._bans[start] for start in starts if start in self._bans), None)
+
+    def best(self, kind: Kind, conventional: Sequence[Found]) -> list[Found]:
+        """The best command, or several equally good. The stack's own command breaks a tie."""
+        usable = [
+            mention
+            for mention in self._mentions
+            if mention.role.kind is kind
+            and not (kind is Kind.TEST and wording.says_narrow(mention.snippet))
+        ]
+        safe = {c for c in {m.command for m in usable} if not rewriting_part(c, self._folder)}
+        usable = [mention for mention in usable if mention.command in safe]
+        usable = [mention for mention in usable if mention.role.fit > Fit.PART] or usable
+        usable = self._at_home(usable)
+        if all("integration" in mention.role.name for mention in usable):
+            return []
+        usual = [split_commands(found.command)[-1].words for found in conventional]
+        return [
+            Found(mention.command, mention.snippet.origin, mention.role.fit is Fit.PART)
+            for group in _groups(usable)
+            for mention in _best_of(group, usual)[: None if kind is Kind.TEST else 1]
+        ]
+
+    def _at_home(self, mentions: list[Mention]) -> list[Mention]:
+        """Without the commands of stacks that the project lacks, as shared boilerplate has."""
+        rest = [
+            mention
+            for mention in mentions
+            if mention.role.family in (ANY_STACK, "other")
+            or has_manifest(self._folder.below(mention.place), mention.role.family)
+        ]
+        return rest if any(m.role.family != ANY_STACK for m in rest) else mentions
+
+
+def _groups(mentions: list[Mention]) -> list[list[Mention]]:
+    """The mentions by stack and folder. Each group tests something that the others do not."""
+    groups: dict[tuple[str, str], list[Mention]] = {}
+    for mention in mentions:
+        groups.setdefault((mention.role.family, mention.place), []).append(mention)
+    stacks = [group for (family, _), group in groups.items() if family != ANY_STACK]
+    if umbrella := groups.get((ANY_STACK, ".")):
+        at_root = [mention for mention in mentions if mention.place == "."]
+        return [at_root if len(stacks) == 1 else umbrella]
+    kept = [
+        group
+        for (family, place), group in groups.items()
+        if place == "." or (family, ".") not in groups
+    ]
+    return [group for group in kept if any(mention.snippet.listed for mention in group)] or kept
+
+
+def _best_of(group: list[Mention], usual: list[Words]) -> list[Mention]:
+    """The plainest spelling of each of the top-ranked commands."""
+    whole = {mention.command for mention in group if wording.says_whole_suite(mention.snippet)}
+    ranked = [((m.command in whole, m.snippet.listed, m.role.fit, m.alone), m) for m in group]
+    top = max(score for score, _ in ranked)
+    best = [mention for score, mention in ranked if score == top]
+    names = {role.name for words in usual if (role := role_of(words))}
+    best = [mention for mention in best if mention.role.name in names] or best
+    launchers = {words[0] for words in usual} - {"python"}
+
+    def ornaments(mention: Mention) -> tuple[bool, int]:
+        simple = split_commands(mention.command)[-1]
+        options = [word for word in simple.words if word.startswith("-") and word != "-m"]
+        return simple.words[0] not in launchers, len(options) + len(simple.variables)
+
+    return [
+        min((mention for mention in best if mention.role.name == name), key=ornaments)
+        for name in dict.fromkeys(mention.role.name for mention in best)
+    ]
+
+
+def _spelling(command: str) -> Words:
+    """The same for `npm test` and `npm run test`, and for `./gradlew` and `gradle`."""
+    spelling: Words = ()
+    for simple in split_commands(command):
+        words = simple.words
+        if call := script_call(words):
+            words = (
+                words if call.in_workspaces else (call.manager, "run", call.name, *call.arguments)
+            )
+        elif words:
+            words = (program_name(words[0]).removesuffix("w"), *words[1:])
+        spelling += (*simple.variables, *words)
+    return spelling
