@@ -26,3 +26,10 @@ def without_parameter(name: str) -> str:
     """`test_add` for `test_add[1-2]`, `test_add()` and `test_add(int)[1]`."""
     found = re.fullmatch(r"([\w$]+)(?:[(\[].*[)\]]|\{[\w, ]+\}.*)", name, re.S)
     return found[1] if found else name
+
+
+def class_names(qualified: str) -> tuple[str, ...]:
+    """`Outer` and `Inner` for `demo.Outer$Inner`. A display name stays whole."""
+    if " " in qualified:
+        return (qualified,)
+    return tuple(filter(None, qualified.rpartition(".")[2].split("$")))

@@ -4,7 +4,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from keystone.model.results import LoadError, Status, TestResult
-from keystone.runners.formats.fields import first_line, number, without_parameter
+from keystone.runners.formats.fields import class_names, first_line, number, without_parameter
 from keystone.runners.formats.files import BadReportError
 from keystone.runners.formats.sources import Sources
 from keystone.runners.formats.xml import elements
@@ -17,8 +17,8 @@ FAILED_WORDS = frozenset({"fail", "failed", "failure", "error", "errored", "time
 SKIPPED_WORDS = frozenset({"skip", "skipped", "notrun", "disabled", "suppressed", "ignored"})
 
 
-def read_junit(path: Path, sources: Sources, runner: str = "junit") -> Report:
-    """Raises BadReportError for a file that is not whole."""
+def read_junit(path: Path, sources: Sources, written_in: Path | None = None) -> Report:
+    """Raises BadReportError for a file that is not whole. A copy says where it was written."""
     tests: list[TestResult] = []
     errors: list[LoadError] = []
     declared_tests = declared_faults = 0
@@ -26,7 +26,7 @@ def read_junit(path: Path, sources: Sources, runner: str = "junit") -> Report:
         if (around[0] if around else element).tag not in SUITES:
             raise BadReportError("is XML, but not a JUnit report")
         if element.tag == "testcase":
-            tests.append(_test(element, around, sources, path.parent))
+            tests.append(_test(element, around, sources, written_in or path.parent))
         elif element.tag in SUITES:
             declared_tests += int(number(element.get("tests")))
             declared_faults += int(number(element.get("failures")) + number(element.get("errors")))
@@ -42,7 +42,7 @@ def read_junit(path: Path, sources: Sources, runner: str = "junit") -> Report:
         incomplete = f"{path.name} has a test with no name, as an interrupted run leaves"
     elif declared_tests and not tests:
         incomplete = f"{path.name} counts tests but lists none"
-    return Report(runner, named, tuple(errors), incomplete)
+    return Report("junit", named, tuple(errors), incomplete)
 
 
 def _test(case: Element, around: list[Element], sources: Sources, near: Path) -> TestResult:
@@ -51,22 +51,23 @@ def _test(case: Element, around: list[Element], sources: Sources, near: Path) ->
     stated = next(filter(None, (each.get("file") for each in (case, *reversed(around)))), None)
     file = sources.find(stated) if stated else _file_of(owner, sources, near)
     groups = _groups(owner, file)
-    status, cause = _outcome(case)
-    failed = cause is not None and status is Status.FAILED
+    status, cause = outcome_of(case)
+    trace = cause.text if cause is not None and status is Status.FAILED else None
     return TestResult(
         id="::".join(filter(None, (file, *groups, title) if file else (owner, title))),
-        name=without_parameter(title) or (owner if failed else ""),  # a class's set-up failed
+        name=without_parameter(title)
+        or ("" if status is Status.PASSED else owner),  # a whole class
         status=status,
         file=file,
         groups=groups,
         line=int(number(case.get("line"))) or None,
         duration=number(case.get("time")),
         message="" if cause is None else _message(cause),
-        trace=sources.frames(cause.text or "") if failed and cause is not None else (),
+        trace=sources.frames(trace or "", near=near),
     )
 
 
-def _outcome(case: Element) -> tuple[Status, Element | None]:
+def outcome_of(case: Element) -> tuple[Status, Element | None]:
     fault = next((child for child in case if child.tag in FAULTS), None)
     skip = case.find("skipped")
     words = {case.get(key, "").lower() for key in ("status", "result")}
@@ -93,12 +94,5 @@ def _file_of(owner: str, sources: Sources, near: Path) -> str | None:
 
 
 def _groups(owner: str, file: str | None) -> tuple[str, ...]:
-    """The simple class names, outermost first."""
-    if not owner or (file and file.endswith(owner)):
-        return ()
-    if " " in owner:
-        return (owner,)
-    simple = owner.rpartition(".")[2]
-    if file and file.endswith(f"{simple}.py"):
-        return ()
-    return tuple(filter(None, simple.split("$")))
+    is_the_file = file and file.endswith((owner, f"{owner.replace('.', '/')}.py"))
+    return () if is_the_file else class_names(owner)

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
-from keystone.model.results import Frame
+from keystone.model.results import Frame, LoadError
+from keystone.runners.formats.fields import first_line
 from keystone.runners.protocol import Launch
 
 MAX_FRAMES = 10
@@ -57,8 +58,8 @@ class Sources:
         named = self._by_name.get(tail.rpartition("/")[2], [])
         files = [file for file in named if f"/{file}".endswith(f"/{tail}")]
         if len(files) > 1:
-            here = (self.relative(near or self._folder) or "").split("/")
-            shared = {file: len(os.path.commonprefix([here, file.split("/")])) for file in files}
+            here = self.relative(near or self._folder) or "."
+            shared = {file: len(os.path.commonpath([here, file])) for file in files}
             files = [file for file in files if shared[file] == max(shared.values())]
         return files[0] if len(files) == 1 else None
 
@@ -68,17 +69,23 @@ class Sources:
         found = (self.ending_in(stem + suffix, near) for suffix in JVM_SUFFIXES)
         return next(filter(None, found), None)
 
-    def frames(self, trace: str, base: Path | None = None) -> tuple[Frame, ...]:
+    def frames(
+        self, trace: str, base: Path | None = None, near: Path | None = None
+    ) -> tuple[Frame, ...]:
         """The project's own lines in a stack trace, in the order that it gives them."""
         frames: dict[Frame, None] = {}
         for text in trace[:_TRACE_CHARACTERS].splitlines():
-            if frame := self._frame(text[:_LINE_CHARACTERS], base):
+            if frame := self._frame(text[:_LINE_CHARACTERS], base, near):
                 frames[frame] = None
         return tuple(frames)[:MAX_FRAMES]
 
-    def _frame(self, text: str, base: Path | None) -> Frame | None:
+    def error_at(self, name: str, line: int, message: str) -> LoadError:
+        file = self.exact(name)
+        return LoadError(first_line(message), file, (Frame(file, line),) if file else ())
+
+    def _frame(self, text: str, base: Path | None, near: Path | None) -> Frame | None:
         if jvm := _JVM_FRAME.search(text):
-            file = self.ending_in(jvm[1].replace(".", "/") + jvm[2], base)
+            file = self.ending_in(jvm[1].replace(".", "/") + jvm[2], near)
             return Frame(file, int(jvm[3])) if file else None
         for name, line in _PLACE.findall(text):
             if file := self.exact(name, base):

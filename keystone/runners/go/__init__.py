@@ -1,0 +1,24 @@
+"""`go test`, by its JSON events.
+
+GOFLAGS could ask for them too, but it would also change what `go list` and `go vet` print.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from keystone.runners.protocol import Launch, Report
+from keystone.runners.watch.install import intercept
+from keystone.runners.watch.records import records
+
+SHIM = Path(__file__).with_name("injected") / "go.sh"
+
+
+def prepare(launch: Launch) -> Launch:
+    return intercept(launch, SHIM, "go")
+
+
+def collect(launch: Launch) -> Iterator[Report]:
+    for record in records(launch, "go"):
+        from keystone.runners.go.events import read_go_test
+
+        yield read_go_test(record, launch)

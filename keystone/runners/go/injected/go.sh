@@ -1,0 +1,51 @@
+# shellcheck shell=sh disable=SC2154
+# Runs `go test` with -json and without its cache, and prints the text that was asked for.
+
+ks_folder=.
+case "${1-} ${2-} ${3-}" in
+  "test -C "*) ks_folder=$3 && shift 3 ;;
+  "test -C="*) ks_folder=${2#-C=} && shift 2 ;;
+  "-C "*" test") ks_folder=$2 && shift 3 ;;
+  "-C="*" test "*) ks_folder=${1#-C=} && shift 2 ;;
+  "test "*) shift ;;
+  *) exec "$ks_program" "$@" ;;
+esac
+[ "$ks_folder" = . ] || ks_change=-C=$ks_folder
+
+ks_style=brief ks_coverage=${KEYSTONE_RUN_COVERAGE:+yes} ks_profile='' ks_previous=''
+for ks_word; do
+  case $ks_word in --?*) ks_word=${ks_word#-} ;; esac
+  [ "$ks_previous" != -coverprofile ] || ks_profile=$ks_word
+  case $ks_word in
+    -args) break ;;
+    -c | -n | -h | -help | -list | -list=*)
+      exec "$ks_program" test ${ks_change+"$ks_change"} "$@"
+      ;;
+    -json | -json=true) ks_style=json ;;
+    -v | -v=true | -test.v | -bench | -bench=*) [ $ks_style = json ] || ks_style=verbose ;;
+    -failfast | -failfast=true) ks_failfast=yes ;;
+    -fuzz | -fuzz=*) ks_coverage='' ;;
+    -coverprofile=*) ks_profile=${ks_word#*=} ;;
+  esac
+  ks_previous=$ks_word
+done
+
+ks_begin go
+[ -z "${ks_failfast-}" ] || : >"$ks_record/failfast"
+(
+  cd "$ks_folder" && pwd -P >"$ks_record/folder" || exit
+  "$ks_program" list -m -f '{{.Path}} {{.Dir}}' >"$ks_record/modules"
+) 2>/dev/null
+
+# Ours come first, so that the project's own flags win.
+case "$ks_coverage $ks_profile ${GOFLAGS-}" in
+  *-coverprofile*) ;;
+  "yes  "*) set -- "-coverprofile=$ks_record/profile" "$@" ;;
+esac
+ks_watch ks_with_stderr "$ks_program" test ${ks_change+"$ks_change"} -json -count=1 "$@" |
+  "$ks_python" -I -S "$ks_injected/console.py" $ks_style
+
+if [ -n "$ks_profile" ]; then
+  (cd "$ks_folder" && cp "$ks_profile" "$ks_record/profile") 2>/dev/null
+fi
+ks_end

@@ -1,0 +1,112 @@
+# frozen_string_literal: true
+
+module KeystoneReporter
+  # Prepended to Minitest itself, since version 6 and --no-plugins load no plugin unasked.
+  module MinitestHooks
+    TEST_PROGRAM = %r{(?:rake_test_loader|_test|(?:\A|/)test_[^/]*)\.rb\z}.freeze
+
+    class << self
+      attr_accessor :expected, :listener
+
+      # A file that does not load ends the process before minitest runs.
+      def report_failed_load(error)
+        return if error.nil? || (error.is_a?(SystemExit) && error.success?) || Journal.used
+        return unless expected || TEST_PROGRAM.match?($PROGRAM_NAME)
+
+        Journal.claim("minitest") do |journal|
+          journal&.add("error") do
+            details = Journal.describe(error.cause || error)
+            details.merge(file: Array(details[:trace]).map(&:first).grep(%r{_test\.rb\z|/test_[^/]*\z}).first)
+          end
+          journal&.add("end") { {} }
+        end
+      end
+    end
+
+    def autorun(*)
+      MinitestHooks.expected = true
+      super
+    end
+
+    def run(*)
+      Journal.claim("minitest") do |journal|
+        MinitestHooks.listener = listener = journal && MinitestListener.new(journal)
+        super.tap { listener&.finish }
+      end
+    end
+
+    # Last, because Rails and minitest-reporters replace the reporters that they find.
+    def init_plugins(*)
+      super.tap { reporter << MinitestHooks.listener if MinitestHooks.listener }
+    end
+  end
+
+  # Has the methods of Minitest::AbstractReporter, which is not defined yet.
+  class MinitestListener
+    attr_accessor :io, :options
+
+    def initialize(journal)
+      @journal = journal
+      @running = 0
+      @failed = false
+      @lock = Mutex.new
+    end
+
+    def start
+      WATCHER.disable
+    end
+
+    def prerecord(_class, _name)
+      synchronize { @running += 1 }
+    end
+
+    def record(result)
+      synchronize do
+        @running -= 1
+        @failed ||= !(result.passed? || result.skipped?)
+        @journal.add("test") { identity(result).merge(outcome(result)) }
+      end
+    end
+
+    def report; end
+
+    def passed?
+      true
+    end
+
+    def synchronize(&block)
+      @lock.owned? ? yield : @lock.synchronize(&block)
+    end
+
+    # Minitest rescues an Interrupt and prints its usual summary. Rails raises one to fail fast.
+    def finish
+      Lines.save
+      cut = @running.positive?
+      reason = cut && !@failed ? "minitest was interrupted before it had finished" : ""
+      @journal.add("end") { { incomplete: reason, stopped_early: cut && @failed } }
+    end
+
+    private
+
+    def identity(result)
+      owner = result.respond_to?(:klass) ? result.klass : result.class.name
+      file, line = result.source_location if result.respond_to?(:source_location)
+      {
+        name: Journal.utf8(result.name).sub(/\Atest_\d{4}_/, ""), # a spec's number is its position
+        groups: Journal.utf8(owner).split("::"),
+        file: (File.absolute_path(file, Journal::START) if line&.positive?),
+        line: (line if line&.positive?),
+        duration: result.time.to_f
+      }
+    end
+
+    def outcome(result)
+      return { status: "passed" } if result.passed?
+      return { status: "skipped", message: result.failure.message } if result.skipped?
+
+      failure = result.failure
+      unexpected = failure.is_a?(::Minitest::UnexpectedError)
+      Journal.describe(unexpected ? failure.error : failure, assertion: !unexpected).merge(status: "failed")
+    end
+  end
+end

@@ -1,0 +1,25 @@
+"""`cargo test` and `cargo nextest run`. One shim serves both."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from keystone.runners.protocol import Launch, Report
+from keystone.runners.watch.install import intercept
+from keystone.runners.watch.records import records
+
+SHIM = Path(__file__).with_name("injected") / "cargo.sh"
+
+
+def prepare(launch: Launch) -> Launch:
+    return intercept(launch, SHIM, "cargo")
+
+
+def collect(launch: Launch) -> Iterator[Report]:
+    for record in records(launch, "cargo"):
+        from keystone.runners.rust.cargo import read_cargo_test
+
+        yield read_cargo_test(record, launch)
+    for record in records(launch, "nextest"):
+        from keystone.runners.rust.nextest import read_nextest
+
+        yield read_nextest(record, launch)
