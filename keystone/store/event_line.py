@@ -1,0 +1,133 @@
+"""Decoding lines of telemetry, whether Keystone or a shell script wrote them."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from enum import Enum, auto
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta
+
+from keystone.model.events import Event
+from keystone.store.telemetry import FORMAT_VERSION
+
+_LONGEST_RUN_SECONDS = 1e9
+
+
+class Line(msgspec.Struct, gc=False):
+    """The fields of `Event`, in a form that decodes several times faster. Text may be empty."""
+
+    skill: Annotated[str, Meta(min_length=1)]
+    ts: Annotated[datetime, Meta(tz=True)]
+    decision: str = ""
+    confidence: float | None = None
+    version: Annotated[int, Meta(le=FORMAT_VERSION)] | None = None
+    id: str | None = None
+    block: str | None = None
+    actor: str | None = None
+    next_skill: str | None = None
+    note: str | None = None
+    escalate: bool = False
+    verify_result: str | None = None
+    test_pass: int | None = None
+    test_fail: int | None = None
+    test_skip: int | None = None
+    reasons: tuple[str, ...] = ()
+    failed_tests: tuple[str, ...] = ()
+    flaky_tests: tuple[str, ...] = ()
+    unproven: tuple[str, ...] = ()
+    coverage: Annotated[float, Meta(ge=0, le=100)] | None = None
+    test_seconds: Annotated[float, Meta(ge=0, le=_LONGEST_RUN_SECONDS)] | None = None
+    run: str | None = None
+    tree: str | None = None
+    tier: str | None = None
+    amendment: bool = False
+    exception: str | None = None
+    reclassified: bool = False
+    test: str | None = None
+
+    def event(self) -> Event:
+        values = {key: value for key, value in msgspec.structs.asdict(self).items() if value != ""}
+        return Event(**values | {"ts": stamp(self.ts), "decision": self.decision})
+
+
+class Skipped(Enum):
+    BLANK = auto()
+    DAMAGED = auto()
+    NEWER = auto()
+
+
+# Lax decoding takes "3" for 3, as a script that quotes its variables writes it.
+_decode = msgspec.json.Decoder(Line, strict=False).decode
+_TYPES = {field.name: field.type for field in msgspec.structs.fields(Line)}
+
+
+def stamp(moment: datetime) -> str:
+    """`2026-01-31T09:30:00Z`."""
+    with suppress(OverflowError):  # an offset at the very edge of the calendar
+        moment = moment.astimezone(UTC)
+    return moment.isoformat(timespec="seconds")[:19] + "Z"
+
+
+def decode_lines(texts: list[bytes]) -> tuple[list[Line], dict[int, Skipped]]:
+    """The lines that hold an event, and by its index why each other one does not."""
+    lines: list[Line] = []
+    skipped: dict[int, Skipped] = {}
+    decoded: Iterator[Line] = map(_decode, texts)
+    while True:
+        try:
+            lines.extend(decoded)  # keeps what came before an error, and resumes after it
+        except (msgspec.DecodeError, ValueError, RecursionError):
+            index = len(lines) + len(skipped)
+            salvaged = _salvage(texts[index])
+            if isinstance(salvaged, Skipped):
+                skipped[index] = salvaged
+            else:
+                lines.append(salvaged)
+        else:
+            return lines, skipped
+
+
+def _salvage(raw: bytes) -> Line | Skipped:
+    """The slow way: a field that makes no sense is dropped, and the event is kept."""
+    text = raw.decode(errors="replace").strip("\ufeff \t\r")
+    if not text:
+        return Skipped.BLANK
+    try:
+        values = json.loads(text)
+    except (ValueError, RecursionError):
+        return Skipped.DAMAGED
+    if not isinstance(values, dict):
+        return Skipped.DAMAGED
+    major = str(values.get("version")).partition(".")[0]
+    if major.isdecimal() and float(major) > FORMAT_VERSION:
+        return Skipped.NEWER
+    values = {key: value for key, value in values.items() if key in _TYPES and value != ""}
+    values["ts"] = _moment(values.get("ts"))
+    return (
+        _converted(values, Line)
+        or _converted({key: value for key, value in values.items() if _fits(key, value)}, Line)
+        or Skipped.DAMAGED
+    )
+
+
+def _fits(key: str, value: object) -> bool:
+    return _converted(value, _TYPES[key]) is not None
+
+
+def _converted(value: object, kind: Any) -> Any:
+    try:
+        return msgspec.convert(value, kind, strict=False)
+    except (msgspec.ValidationError, ValueError, OverflowError):
+        return None
+
+
+def _moment(value: object) -> object:
+    """A time without a zone is taken as UTC."""
+    try:
+        moment = datetime.fromisoformat(value) if isinstance(value, str) else None
+    except ValueError:
+        return value
+    return moment.replace(tzinfo=moment.tzinfo or UTC) if moment else value
