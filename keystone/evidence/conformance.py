@@ -59,7 +59,7 @@ def _finding(stale: StaleCitation) -> Finding:
     citation, item = stale.checked.citation, one_line(stale.item, 60)
     if stale.checked.standing is Standing.DRIFTED:
         kind = "citation_drifted"
-        defect = f"{item}: the quoted text is now at line {stale.checked.found_at}; the classification stands"
+        defect = f"{item}: the quote is now at line {stale.checked.found_at}; the row stands"
     else:
         kind = "citation_gone"
         defect = f"{item}: what was cited is gone, so the row is unsupported until audited again"

@@ -5,15 +5,19 @@ import re
 from keystone.model.citations import Citation
 from keystone.plans.inline import split_at_code
 
-_PATH = r"(?:[\w.@~/()\[\]+-]{0,300}[\w\])]\.[A-Za-z]\w{0,9}|(?:[\w.-]{1,99}/){0,20}(?:Makefile|Dockerfile|Gemfile|LICENSE|\.\w{1,30}))"
+_PATH = (
+    r"(?:[\w.@~/()\[\]+-]{0,300}[\w\])]\.[A-Za-z]\w{0,9}"
+    r"|(?:[\w.-]{1,99}/){0,20}(?:Makefile|Dockerfile|Gemfile|LICENSE|README|\.[a-z]\w{1,30}))"
+)
 _LINES = r"(?:(?::L?|#L|,? \(?(?:lines? |L))(?P<first>\d{1,9})(?: ?[-–] ?L?(?P<last>\d{1,9}))?)"
 _PLACE = re.compile(
     rf"(?<![\w.@~/:+-])(?![(\[])(?P<path>{_PATH})(?![\w/]|\.\w)(?:::(?P<symbol>[\w.:]+))?{_LINES}?"
 )
 _LINES_ALONE = re.compile(_LINES)
-_QUOTED = re.compile(r'"((?:[^"\\]|\\.)+)"|“([^“”]+)”|「([^「」]+)」')
+_QUOTED = re.compile(r'"((?:[^"\\]|\\.){1,2000})"|“([^“”]+)”|「([^「」]+)」')
 _SYMBOL = re.compile(r"[\w.:#$]+(?:\(\))?")
 _BARE_SYMBOL = re.compile(r"\(([\w.:#$]+(?:\(\))?)\)|\b(?:in|symbol:?) ([\w.:#$]*\w(?:\(\))?)")
+_CONNECTIVE = re.compile(r"\([^()]*\)|\b(?:in|lines?|symbol|quote|L?\d+)\b|[^\w\s]")
 _LINK = re.compile(r"\[([^\[\]]{1,300})\]\([^()\s]{1,300}\)")
 
 
@@ -22,38 +26,50 @@ def parse_citation(markdown: str) -> Citation | None:
     pieces = _pieces(markdown)
     for at, (kind, text) in enumerate(pieces):
         if place := (_PLACE.search(text) if kind == "prose" else _PLACE.fullmatch(text)):
-            return _citation(place, [("prose", text[place.end() :]), *pieces[at + 1 :]], True)
+            return _citation(
+                place, [("prose", text[place.end() :]), *pieces[at + 1 :]], declared=True
+            )
     if len(pieces) > 1 and pieces[1][0] == "code" and not pieces[0][1].strip():
         spaced = re.fullmatch(rf"(?P<path>.+?)(?P<symbol>){_LINES}", pieces[1][1])
-        return _citation(spaced, pieces[2:], True) if spaced else None
+        return _citation(spaced, pieces[2:], declared=True) if spaced else None
     return None
 
 
 def find_citations(markdown: str) -> tuple[Citation, ...]:
-    """The citations in free text, where a name is a path only if it comes with lines or a folder."""
+    """The citations in free text. Only what follows a place closely is taken to describe it."""
     found: list[tuple[re.Match[str], list[tuple[str, str]]]] = []
     pieces = _pieces(markdown)
     for at, (kind, text) in enumerate(pieces):
-        matches = _PLACE.finditer(text) if kind == "prose" else [_PLACE.fullmatch(text)]
-        after = pieces[at + 1][1] if kind == "code" else ""
         start = 0
-        for place in matches:
-            if (
-                place
-                and kind != "quote"
-                and (
-                    place["first"]
-                    or _LINES_ALONE.match(after)
-                    or ("/" in place["path"] and "." in place["path"])
-                )
-            ):
-                if found:
-                    found[-1][1].append(("prose", text[start : place.start()]))
-                found.append((place, []))
-                start = place.end()
+        for place in _places(kind, text, pieces[at + 1][1] if kind == "code" else ""):
+            if found:
+                found[-1][1].append(("prose", text[start : place.start()]))
+            found.append((place, []))
+            start = place.end()
         if found and start < len(text):
             found[-1][1].append((kind, text[start:]))
-    return tuple(_citation(place, rest, False) for place, rest in found)
+    return tuple(_citation(place, _up_to_commentary(rest), declared=False) for place, rest in found)
+
+
+def _places(kind: str, text: str, after: str) -> list[re.Match[str]]:
+    """`os.path` is no file: a name is a path if it comes with lines or a folder."""
+    matches = _PLACE.finditer(text) if kind == "prose" else [_PLACE.fullmatch(text)]
+    return [
+        place
+        for place in matches
+        if place
+        and kind != "quote"
+        and (place["first"] or _LINES_ALONE.match(after) or re.search(r"/.*\.", place["path"]))
+    ]
+
+
+def _up_to_commentary(pieces: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    for at, (kind, text) in enumerate(pieces):
+        if kind == "prose" and len(_CONNECTIVE.sub(" ", text).split()) > 1:
+            return pieces[: at + 1]
+        if kind == "code" and _LINES_ALONE.fullmatch(text):  # another place in the same file
+            return pieces[:at]
+    return pieces
 
 
 def _pieces(markdown: str) -> list[tuple[str, str]]:

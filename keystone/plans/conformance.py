@@ -15,13 +15,14 @@ from keystone.plans.dispositions import (
     STATUS,
     UNRECONCILED,
     Decision,
+    blanket_decision,
     decisions_in,
     disposition_in,
     status_in,
 )
 from keystone.plans.document import Document
 from keystone.plans.inline import labelled, plain
-from keystone.plans.markdown import Item, Paragraph, Table, walk, written_text
+from keystone.plans.markdown import Fence, Item, Paragraph, Table, walk, written_text
 from keystone.plans.sections import find_sections
 from keystone.plans.tables import cell, column, columns
 from keystone.text.clean import printable
@@ -45,6 +46,7 @@ def parse_conformance(text: str, path: str) -> ConformanceReport:
     document = Document(printable(normalise(text)), path)
     sections = find_sections(document, UNRECONCILED)
     listed = [decision for section in sections for decision in decisions_in(section)]
+    listed += _fenced_decisions(document)
     in_sections = {block.line for section in sections for block in section.blocks}
     tables = [
         b for b in walk(document.blocks) if isinstance(b, Table) and b.line not in in_sections
@@ -55,7 +57,16 @@ def parse_conformance(text: str, path: str) -> ConformanceReport:
         raise KeystoneError(cause, "List each audited item as Conformed, Diverged or Not-built.")
     open_rows = [decision for row, decision in matrix if row.status != "Conformed"]
     rows = tuple(row for row, _ in matrix)
-    return ConformanceReport(path, rows, _audited(document), tuple(_reconcile(open_rows, listed)))
+    unreconciled = _reconcile(open_rows, listed, blanket_decision(document.blocks))
+    return ConformanceReport(path, rows, _audited(document), tuple(unreconciled))
+
+
+def _fenced_decisions(document: Document) -> Iterator[Decision]:
+    """Some reports give the coverage proof as YAML, whose lists read as Markdown's do."""
+    for block in document.blocks:
+        if isinstance(block, Fence) and block.language in ("yaml", "yml"):
+            for section in find_sections(Document(block.text, document.path), UNRECONCILED):
+                yield from decisions_in(section)
 
 
 def _matrix(table: Table) -> Iterator[tuple[AuditRow, Decision]]:
@@ -103,7 +114,9 @@ def _audited(document: Document) -> str:
     return audited
 
 
-def _reconcile(rows: list[Decision], listed: list[Decision]) -> Iterator[Unreconciled]:
+def _reconcile(
+    rows: list[Decision], listed: list[Decision], blanket: list[Decision]
+) -> Iterator[Unreconciled]:
     """Every open row and every listed item, once."""
     by_name: dict[str, list[Decision]] = {}
     for decision in listed:
@@ -114,8 +127,8 @@ def _reconcile(rows: list[Decision], listed: list[Decision]) -> Iterator[Unrecon
         id = _ID.match(row.item.lstrip("`").removeprefix("Scenario "))
         about = by_name.get(_name(row.item)) or by_name.get(id[0] if id else "", [])
         used.update(about)
-        yield _settled(row, [*about, row])
-    yield from (_settled(decision, [decision]) for decision in listed if decision not in used)
+        yield _settled(row, [*about, row, *blanket])
+    yield from (_settled(each, [each, *blanket]) for each in listed if each not in used)
 
 
 def _name(item: str) -> str:

@@ -102,7 +102,7 @@ def _check_version(text: str, path: str) -> None:
     mark = _VERSION_MARK.search(text)
     if mark and mark[1] != str(VERSION):
         line = text.count("\n", 0, mark.start()) + 1
-        cause = f"{path}:{line}: contract format {mark[1]} is not one that this Keystone reads ({VERSION})."
+        cause = f"{path}:{line}: contract format {mark[1]}; this Keystone reads {VERSION}."
         raise KeystoneError(cause, "Upgrade Keystone.")
 
 

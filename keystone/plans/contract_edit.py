@@ -102,7 +102,9 @@ def _trim_shared_rows(
     lines, trimmed = text.split("\n"), set()
     for table in layout.link_tables:
         at = link_columns(table)
-        for row in table.rows if at and len(at.evidence) == 1 else ():
+        if at is None or len(at.evidence) != 1:
+            continue
+        for row in table.rows:
             found = rows_in(row, at)
             kept = [link_cell(each.link) for each in found if each not in unwanted]
             if 0 < len(kept) < len(found) and len({each.criterion for each in found}) == 1:
@@ -114,7 +116,7 @@ def _trim_shared_rows(
 
 
 def _first_that_says(drafts: list[str], holds: Callable[[Contract], bool]) -> str:
-    """Every edit is read back, so that none is lost in an open fence or a table of another shape."""
+    """Each edit is read back, so that none is lost in an open fence or an odd table."""
     for draft in drafts:
         if holds(parse_contract(draft, _NAME)):
             return draft

@@ -76,7 +76,8 @@ def ids_in(text: str) -> list[str]:
     parts = [part for part in re.split(r" ?[,、，/&] ?| and ", words) if part]
     if all(re.fullmatch(r"(?:(?i:AC|Scenario) )?[\w#.-]*\d[a-z]?", part) for part in parts):
         return [re.sub(r"(?i)^(AC) ", r"\1", part) for part in parts]
-    return [id] if (id := split_id(words)[0]) else []
+    leading = split_id(words)[0]
+    return [leading] if leading else []
 
 
 def link_cell(link: Link) -> str:
@@ -86,7 +87,7 @@ def link_cell(link: Link) -> str:
 
 
 def is_link_table(table: Table) -> bool:
-    """Links typed at the end of the file land under whichever heading is last. They waive nothing."""
+    """Links typed at the end of a file land under its last heading. They waive nothing."""
     at = link_columns(table)
     if at is None or column(table, _REASON) is not None:
         return False

@@ -20,9 +20,11 @@ _TYPED_BULLET = re.compile(
     re.MULTILINE,
 )
 _TYPED_NUMBER = re.compile(
-    r"^([ \t]*)[(（]?(\d{1,4})(?:[．、）](?!\d)[ \u3000]?|\)[ \t]|\.[\u00a0\u3000]|\.(?=[\u3040-\u9fff]))",
+    r"^([ \t]*)[(（]?(\d{1,4})"
+    r"(?:[．、）](?!\d)[ \u3000]?|\)[ \t]|\.[\u00a0\u3000]|\.(?=[\u3040-\u9fff]))",
     re.MULTILINE,
 )
+_INSERTED_NUMBER = re.compile(r"^(?=\d{1,3}[a-h]\. )", re.MULTILINE)
 _TYPED_HEADING = re.compile(r"^(#{1,6}(?=[\u00a0\u3000])|#{2,6}(?=[^\W\d]))[\u00a0\u3000]?", re.M)
 _LONE_TAGS = re.compile(r"(?:</?(?:details|div|section|p|br|a)\b[^<>]*>\s*)+$", re.IGNORECASE)
 _LABEL_LINE = re.compile(
@@ -55,6 +57,7 @@ def tidy(text: str) -> str:
     text = _WIDE_INDENT.sub(lambda m: m[0].replace("\u00a0", " ").replace("\u3000", "  "), text)
     text = _TYPED_BULLET.sub(r"\1- ", text)
     text = _TYPED_NUMBER.sub(lambda m: f"{m[1]}{int(m[2])}. ", text)
+    text = _INSERTED_NUMBER.sub("- ", text)
     return _TYPED_HEADING.sub(r"\1 ", text)
 
 

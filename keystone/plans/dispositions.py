@@ -24,6 +24,8 @@ _FIX = re.compile(
     r"(?i)\bto-fix\b`?|(?:^|(?<=[`(:;,.→—–|-])) ?(?:to )?fix(?:`|(?= ?(?:$|[):;,.—–|(])| -))"
 )
 _NOTHING = re.compile(r"(?i)\W*$|\W*(?:none|nothing|empty|n/a|0|no items?)\b|`?\[ ?\]")
+_BLANKET = re.compile(r"dispositions? (?:of|for) (?:every|all|each)\b")
+_TALLY = re.compile(r"\d+ (?:of \d+|items?)\b|\d+\.?$")
 _ITEM_END = re.compile(r"[:：;,]| [(—–→-]|\. ")
 
 
@@ -49,14 +51,26 @@ def disposition_in(text: str) -> tuple[Disposition | None, str]:
     return None, ""
 
 
+def blanket_decision(blocks: tuple[Block, ...]) -> list[Decision]:
+    """`Disposition of every item: ...`, if the report says so."""
+    found = (labelled(plain(b.text)) for b in walk(blocks) if isinstance(b, Item | Paragraph))
+    values = (value for key, value in found if _BLANKET.match(key))
+    return [Decision("", "", *disposition_in(value.partition(". ")[0])) for value in values]
+
+
 def decisions_in(section: Section) -> Iterator[Decision]:
+    opening = section.blocks[0] if section.blocks else None
+    if isinstance(opening, Item | Paragraph) and _NOTHING.match(plain(opening.text)):
+        return
     for block in section.blocks:
         if isinstance(block, Table):
             yield from _table_decisions(block)
         elif isinstance(block, Item | Paragraph) and not _NOTHING.match(plain(block.text)):
             for decision in _written_decisions(block):
                 # A paragraph that decides nothing is commentary on the list.
-                if decision.disposition or isinstance(block, Item):
+                if decision.disposition or (
+                    isinstance(block, Item) and not _TALLY.match(decision.item)
+                ):
                     yield decision
 
 

@@ -21,6 +21,7 @@ _OPENS_STEPS = re.compile(r"(?i)(?:given|when|if|while)\b|前提|假如|假设|�
 _GIVEN = re.compile(r"(?i)given\b|前提|假如|假设|给定")
 _OUTCOME = re.compile(r"(?i)\b(?:then|shall)\b|ならば|那么|则")
 _GOES_ON = re.compile(r"(?i)(?:then|and|but)\b|ならば|那么")
+_INSERTED = re.compile(r"\d+[a-z]")  # `2a`, put between `2` and `3`
 _NUMBERED = re.compile(r"(\d{1,3})[.):] +")
 
 
@@ -40,16 +41,22 @@ def entries_of(section: Section) -> list[Entry]:
 
 def numbered(entries: list[Entry], prefix: str = "") -> list[Criterion]:
     """Those without an id get their list's numbers, or their positions if the numbers repeat."""
-    numbers = [entry.number for entry in entries]
+    numbers = [entry.number or entry.criterion.id for entry in entries]
     if not all(numbers) or len(set(numbers)) < len(numbers):
         numbers = [str(position) for position in range(1, len(entries) + 1)]
     taken = {entry.criterion.id for entry in entries}
-    return [
-        entry.criterion
-        if entry.criterion.id or prefix + number in taken
-        else replace(entry.criterion, id=prefix + number)
+    ids = [
+        entry.criterion.id or ("" if prefix + number in taken else prefix + number)
         for entry, number in zip(entries, numbers, strict=True)
     ]
+    return [
+        replace(entry.criterion, id=prefix + id if _INSERTED.fullmatch(id) else id)
+        for entry, id in zip(entries, ids, strict=True)
+    ]
+
+
+def has_lettered_ids(lists: list[list[Entry]]) -> bool:
+    return any(entry.criterion.id[:1].isalpha() for entries in lists for entry in entries)
 
 
 def _entries(blocks: tuple[Block, ...]) -> Iterator[Entry]:
@@ -77,7 +84,7 @@ def _entries(blocks: tuple[Block, ...]) -> Iterator[Entry]:
                     make_criterion(block.text, block.line, blocks[at + 1 : end]), group=group
                 )
             elif (isinstance(block, Heading) or label_of(block)) and ASIDES.match(title):
-                end = _reach(blocks, at)
+                end = _aside_end(blocks, at)
             elif title:
                 group = block.line
         at = end
@@ -108,9 +115,10 @@ def _reach(blocks: tuple[Block, ...], at: int) -> int:
     if isinstance(block, Heading):
         return heading_end(blocks, at, block.level)
     has_id = isinstance(block, Paragraph) and split_id(plain(block.text))[0]
+    is_sentence = has_id and not label_of(block) and has_id[0].isdigit()
     for end in range(at + 1, len(blocks)):
         each = blocks[end]
-        if isinstance(each, Heading):
+        if isinstance(each, Heading) or (is_sentence and isinstance(each, Item) and each.number):
             return end
         if isinstance(each, Paragraph):
             words = plain(each.text)
@@ -119,6 +127,12 @@ def _reach(blocks: tuple[Block, ...], at: int) -> int:
             if not STEP.match(words) and label_of(each) and not (has_id and end == at + 1):
                 return end
     return len(blocks)
+
+
+def _aside_end(blocks: tuple[Block, ...], at: int) -> int:
+    """Notes are passed over, up to the first item that has an id."""
+    end = _reach(blocks, at)
+    return next((each for each in range(at + 1, end) if _has_id(blocks[each])), end)
 
 
 def _titled_entries(

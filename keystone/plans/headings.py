@@ -3,10 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from keystone.plans.inline import plain
 
-_SEPARATOR = re.compile(r"[:/|()\[\]【】&,・—–]| - | and | for ")
+MAX_TITLE_CHARACTERS = 300
+
+_SEPARATOR = re.compile(r"[:/|()\[\]【】,・—–]| - ")
+_JOINER = re.compile(r"&| and | for .*")
 _NUMBERING = re.compile(r"^(?:(?:\d+|[ivx]+(?= )|[a-z](?= )|[一二三四五六七八九十]+(?= )) ?)+")
 _QUALIFIERS = re.compile(
     r"^(?:(?:(?:phase|story|task|milestone|sprint|epic|step|stage|mvp|v)(?: ?\d+)*|overall|final"
@@ -33,14 +37,24 @@ class Titles:
         return Titles((*self.titles, *titles))
 
     def match(self, title: str) -> bool:
-        if len(title) > 300:
-            return False
-        folded = _folded(title)
-        parts = [_words(part) for part in (folded, *_SEPARATOR.split(folded))]
-        return any(
-            part in self.titles or _QUALIFIERS.sub("", _NUMBERING.sub("", part)) in self.titles
-            for part in parts
-        )
+        return not self.titles.isdisjoint(_readings(title))
+
+    def match_whole(self, title: str) -> bool:
+        """`Acceptance criteria (MVP)`, but not `Stories and acceptance criteria`."""
+        return _words(_NUMBERING.sub("", _words(_folded(title).partition("(")[0]))) in self.titles
+
+
+@lru_cache(maxsize=4096)
+def _readings(title: str) -> frozenset[str]:
+    """The parts of a title. A lone word such as `AC` or `Notes` counts only at its start."""
+    if len(title) > MAX_TITLE_CHARACTERS:
+        return frozenset()
+    folded = _folded(title)
+    parts = _SEPARATOR.split(folded)
+    later = (piece for part in parts for piece in _JOINER.split(part))
+    phrases = (words for words in map(_words, later) if " " in words or not words.isascii())
+    every = {_words(folded), _words(parts[0]), *phrases}
+    return frozenset(every | {_QUALIFIERS.sub("", _NUMBERING.sub("", each)) for each in every})
 
 
 def _titles(*languages: str) -> Titles:
@@ -49,7 +63,8 @@ def _titles(*languages: str) -> Titles:
 
 ACCEPTANCE = _titles(
     "acceptance criteria, acceptance criterion, acceptance criterias, acceptance conditions",
-    "受け入れ基準, 受け入れ条件, 受入基準, 受入条件, 受入れ基準, 受入れ条件, 受け入れ要件, 検収条件",
+    "受け入れ基準, 受け入れ条件, 受入基準, 受入条件, 受入れ基準, 受入れ条件, 受け入れ要件",
+    "検収条件, 受け入れ判定基準",
     "验收标准, 验收条件, 验收准则, 接受标准, 驗收標準, 驗收條件, 驗收準則",
     "인수 기준, 인수 조건, 수용 기준, 수락 기준, 승인 기준, 허용 기준",
     "criterios de aceptación, critérios de aceitação, critérios de aceite, critères d'acceptation",
@@ -63,7 +78,8 @@ DONE = _titles(
 )
 SCENARIOS = _titles(
     "acceptance scenarios, acceptance scenario",
-    "受け入れシナリオ, 受入シナリオ, 验收场景, 驗收場景, 驗收情境, 接受场景, 인수 시나리오, 수용 시나리오",
+    "受け入れシナリオ, 受入シナリオ, 验收场景, 驗收場景, 驗收情境, 接受场景",
+    "인수 시나리오, 수용 시나리오",
     "escenarios de aceptación, cenários de aceitação, cenários de aceite, scénarios d'acceptation",
     "akzeptanzszenarien, сценарии приемки, сценарии приёмки",
 )
@@ -71,7 +87,8 @@ CRITERIA = ACCEPTANCE.plus(DONE.titles)
 # These hold goals as often as criteria, so they count only in a plan that has none of the above.
 LOOSER = _titles(
     "success criteria, exit criteria, done when, acceptance, acceptance tests, criteria, ac, acs",
-    "acceptance checklist, verification criteria, 成功基準, 成功条件, 成功标准, 成功標準, 验收, 성공 기준",
+    "acceptance checklist, verification criteria",
+    "成功基準, 成功条件, 成功标准, 成功標準, 验收, 성공 기준",
 ).plus(SCENARIOS.titles)
 # What stands under these repeats the criteria with a verdict, or is not asked for.
 NOT_CRITERIA = _titles(
@@ -83,5 +100,5 @@ NOT_CRITERIA = _titles(
 ASIDES = _titles(
     "note, notes, technical notes, implementation notes, dev notes, example, examples, steps",
     "tasks, subtasks, dependencies, prerequisites, references, risks, assumptions, open questions",
-    "files, rationale, 備考, 注意, 补充, 备注",
+    "rationale, 備考, 注意, 补充, 备注",
 ).plus(NOT_CRITERIA.titles)

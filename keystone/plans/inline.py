@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -19,10 +19,13 @@ _SPACE_IN_UNSPACED = re.compile(f"(?<={_UNSPACED}) (?={_UNSPACED})")
 _STRAY_BOLD = re.compile(r"\*\*([^\s*/][^*]*[:：）」。]|[「（][^*]+)\*\*")
 CODE_SPAN = re.compile(r"(?<!`)(`{1,40})(?!`)(.+?)(?<!`)\1(?!`)", re.DOTALL)
 _LABELLED = re.compile(
-    r"[*_]{0,3}([^\W_][^:：*`\n]{0,60}?)[*_]{0,3} ?[:：](?:[*_]{1,3}(?=\s|`|$))?(.*)", re.S
+    r"[*_]{0,3}([^\W_][^:：*`\n]{0,60}?)(?:[*_]{1,3}(?: \([^()]{1,40}\))?)? ?[:：]"
+    r"(?:[*_]{1,3}(?=[\s`]|$)|(?<=：)\*\*)?(.*)",
+    re.DOTALL,
 )
 
 
+@lru_cache(maxsize=4096)
 def plain(markdown: str) -> str:
     """One line with no emphasis, link targets or comments. Code spans keep their backticks."""
     text = " ".join(markdown.split())

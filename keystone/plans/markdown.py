@@ -168,10 +168,13 @@ def _table(lines: list[str], first: int) -> Table:
 
 
 def _cells(line: str, expected: int) -> tuple[str, ...]:
-    """A pipe in a code span that makes a cell too many was meant as a pipe."""
+    """Where there are too many cells, a pipe in code or within a word was meant as a pipe."""
     cells = _split_row(line)
     if len(cells) > expected:
         cells = _split_row(CODE_SPAN.sub(lambda span: _BARE_PIPE.sub(r"\\|", span[0]), line))
+    if len(cells) > expected > 0:
+        unspaced = _split_row(re.sub(r"(?<=[^\s\\|])\|(?=[^\s|])", r"\\|", line))
+        cells = unspaced if len(unspaced) == expected else cells
     return cells[:MAX_COLUMNS]
 
 

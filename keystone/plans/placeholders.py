@@ -12,6 +12,10 @@ _SCAFFOLD = re.compile(
 )
 
 
+_PROMPT = re.compile(r"(?i)criteri|tbd|todo|\.\.\.|…|^$|\bthen:?$")
+_SHOUTED_STEP = re.compile(r"\b(?:[Gg]iven|[Ww]hen|[Tt]hen) [A-Z_]{4,}\b")
+
+
 def is_unfilled(plan: Plan) -> bool:
     """Every criterion is a blank to fill in; or the title is, and half of them hold one."""
     texts = [criterion.text for criterion in plan.criteria]
@@ -24,7 +28,7 @@ def is_unfilled(plan: Plan) -> bool:
 
 
 def _is_blank(text: str) -> bool:
-    rest = _PLACEHOLDER.sub(" ", text)
-    if rest == text and not re.search(r"(?i)criteri|tbd|todo|\.\.\.|…|^$", text):
+    rest = _SHOUTED_STEP.sub(" ", _PLACEHOLDER.sub(" ", text))
+    if rest == text and not _PROMPT.search(text):
         return False
     return not _SCAFFOLD.sub("", rest)

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from keystone.errors import KeystoneError
 from keystone.plans.document import Document
 from keystone.plans.headings import ASIDES, NOT_CRITERIA, Titles
 from keystone.plans.ids import split_id
 from keystone.plans.inline import labelled, plain
-from keystone.plans.markdown import Block, Fence, Heading, Item, Paragraph
+from keystone.plans.markdown import Block, Fence, Heading, Item, Paragraph, Table
 
 _BOLD = re.compile(r"\W{0,3}(\*\*|__)(?:(?!\1).)+\1\s*(?:[(（][^()]*[)）])?\s*[:：]?")
+_POINTS_ON = re.compile(r"(?i)(?:[:：]|\bbelow\.?|^\(.*\))$")
 STEP = re.compile(
     r"(?i)(?:given|when|then|and|but|scenario|if|while)\b|前提|もし|ならば|假如|假设|给定|当|那么"
 )
@@ -71,40 +73,39 @@ def label_of(block: Block) -> str:
 def _sections(
     blocks: tuple[Block, ...], titles: Titles, outer: tuple[str, ...]
 ) -> Iterator[Section]:
-    trail: list[tuple[int, str]] = []
     at = 0
     while at < len(blocks):
         block, end = blocks[at], at + 1
         if isinstance(block, Heading):
-            trail = [above for above in trail if above[0] < block.level]
-        parents = (*outer, *(title for _, title in trail))
-        if isinstance(block, Heading):
-            title = plain(block.text)
-            if titles.match(title) and not _holds_sections(blocks, at, block.level, titles):
-                end = heading_end(blocks, at, block.level)
-                yield Section(title, parents, blocks[at + 1 : end])
-            elif block.level > 1 and NOT_CRITERIA.match(title.partition(":")[0]):
-                end = heading_end(blocks, at, block.level)
-            elif titles.match(title):
-                end = _label_end(blocks, at, titles)
-                yield Section(title, parents, blocks[at + 1 : end])
-            trail.append((block.level, title))
+            end = heading_end(blocks, at, block.level)
+            yield from _sections_under(block, blocks[at + 1 : end], titles, outer)
         elif isinstance(block, Paragraph | Item) and (opening := _opening(block, titles)):
             title, body = opening
             if isinstance(block, Paragraph):
                 end = _label_end(blocks, at, titles)
-            yield Section(title, parents, (*body, *blocks[at + 1 : end]))
+            yield Section(title, outer, (*body, *blocks[at + 1 : end]))
         elif isinstance(block, Item) and block.children:
-            yield from _sections(block.children, titles, (*parents, plain(block.text)))
+            yield from _sections(block.children, titles, (*outer, plain(block.text)))
         at = end
 
 
-def _holds_sections(blocks: tuple[Block, ...], at: int, level: int, titles: Titles) -> bool:
-    """A document's title, or a chapter, may say "Acceptance criteria" and hold several such."""
-    return any(
-        isinstance(block, Heading) and titles.match(block.text)
-        for block in blocks[at + 1 : heading_end(blocks, at, level)]
-    )
+def _sections_under(
+    heading: Heading, body: tuple[Block, ...], titles: Titles, outer: tuple[str, ...]
+) -> list[Section]:
+    title = plain(heading.text)
+    is_match = titles.match(title)
+    if not is_match and heading.level > 1 and NOT_CRITERIA.match_whole(title):
+        return []
+    inner = list(_sections(body, titles, (*outer, title)))
+    # A document or a chapter may be called "Acceptance criteria" and hold a list for each story.
+    per_story = sum(len(section.parents) > len(outer) + 1 for section in inner) > 1
+    is_container = inner and (per_story or heading.level == 1 or not titles.match_whole(title))
+    if not is_match:
+        return inner
+    if not is_container:
+        return [Section(title, outer, body)]
+    own = tuple(takewhile(lambda block: isinstance(block, Item | Table), body))
+    return [Section(title, outer, own), *inner] if own and heading.level == 1 else inner
 
 
 def _opening(block: Paragraph | Item, titles: Titles) -> tuple[str, tuple[Block, ...]] | None:
@@ -114,7 +115,7 @@ def _opening(block: Paragraph | Item, titles: Titles) -> tuple[str, tuple[Block,
         return None
     nested = block.children if isinstance(block, Item) else ()
     key, value = labelled(first)
-    if value and key and titles.match(key) and not nested:
+    if value and key and titles.match(key) and not nested and not _POINTS_ON.search(value):
         return key, (Item(f"{value}\n{rest}", block.line),)
     is_short = isinstance(block, Paragraph) and len(first.split()) <= 4
     title = label_of(Paragraph(first, block.line)) or (first if is_short else key)
@@ -137,9 +138,19 @@ def _label_end(blocks: tuple[Block, ...], at: int, titles: Titles) -> int:
         words = plain(block.text)
         if split_id(words)[0] or STEP.match(words) or (grouped and _is_group_label(block)):
             continue
-        if end > at + 1 or block.text.startswith("**"):
+        if (end > at + 1 or block.text.startswith("**")) and not _list_goes_on(blocks, end):
             return end
     return len(blocks)
+
+
+def _list_goes_on(blocks: tuple[Block, ...], at: int) -> bool:
+    """Whether the paragraph at `at` only interrupts a list, or names a group within it."""
+    after = blocks[at + 1] if at + 1 < len(blocks) else None
+    if not isinstance(after, Item):
+        return False
+    words = plain(after.text)
+    is_like_one = words[:6].lower() == "given " or bool(re.match(r"A?C-?\d", words))
+    return is_like_one or after.number not in ("", "0", "1")
 
 
 def _is_group_label(block: Block) -> bool:

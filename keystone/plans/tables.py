@@ -15,7 +15,8 @@ ID = re.compile(
     r"(?:(?:ac|criterion|criteria|req|scenario) ?)?(?:id|#|no\.?|ref)$|ac$|番号|编号|序号|編號"
 )
 TEST = re.compile(
-    r"(?:automated |covering |linked )?tests?(?:\(s\))?(?: (?:name|function|id)s?)?$|テスト(?:名|関数)?$|测试(?:函数|名称)?$"
+    r"(?:automated |covering |linked )?tests?(?:\(s\))?(?: (?:name|function|id)s?)?$"
+    r"|テスト(?:名|関数)?$|测试(?:函数|名称)?$"
 )
 RUN = re.compile(r"run$")
 _TEXT = re.compile(
@@ -80,15 +81,14 @@ def table_criteria(table: Table) -> Iterator[Criterion]:
     for row in table.rows:
         words = "; ".join(row.cells[at] for at in text_at if row.cells[at])
         criterion = make_criterion(words, row.line)
-        written = plain(cell(row, id_at)).strip("`")
         links = _row_links(cell(row, test_at), cell(row, run_at))
-        yield replace(
-            criterion,
-            id=criterion.id
-            if written.rstrip(".").isdigit() or not written
-            else split_id(f"{written}:")[0] or written,
-            links=links,
-        )
+        yield replace(criterion, id=_id_in(cell(row, id_at)) or criterion.id, links=links)
+
+
+def _id_in(text: str) -> str:
+    """A row's number is no more an id than a numbered list's is."""
+    written = plain(text).strip("`.")
+    return "" if written.isdigit() else split_id(f"{written}:")[0] or written
 
 
 def _is_id(text: str) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from keystone.model.plans import Plan
 from keystone.plans.document import Document
-from keystone.plans.entries import entries_of, numbered
+from keystone.plans.entries import entries_of, has_lettered_ids, numbered
 from keystone.plans.formats.lists import listed
 from keystone.plans.formats.protocol import markdown_plan
 from keystone.plans.headings import ACCEPTANCE, CRITERIA
@@ -18,11 +18,15 @@ _RECORD = re.compile(r"(?i)dev agent record")
 def read(document: Document) -> Plan | None:
     if not (document.has_heading(_STORY) or document.has_heading(_RECORD)):
         return None
-    titles = CRITERIA if find_sections(document, ACCEPTANCE) == [] else ACCEPTANCE
+    titles = ACCEPTANCE if find_sections(document, ACCEPTANCE) else CRITERIA
     sections = find_sections(document, titles.plus(document.extra_headings))
+    # Checklists deeper in a story repeat its criteria.
+    depth = min((len(section.parents) for section in sections), default=0)
+    if len({section.owner(_STORY) for section in sections}) == 1:
+        sections = [section for section in sections if len(section.parents) == depth]
     stories = [section.owner(_STORY) for section in sections]
     lists = [entries_of(section) for section in sections]
-    if any(entry.criterion.id for entries in lists for entry in entries):
+    if has_lettered_ids(lists):
         criteria = listed(sections)
     elif len(set(stories)) > 1:
         criteria = [

@@ -4,7 +4,7 @@ import re
 
 from keystone.model.plans import Plan
 from keystone.plans.document import Document
-from keystone.plans.entries import entries_of, numbered
+from keystone.plans.entries import entries_of, has_lettered_ids, numbered
 from keystone.plans.formats.lists import listed
 from keystone.plans.formats.protocol import markdown_plan
 from keystone.plans.headings import ACCEPTANCE, SCENARIOS, Titles
@@ -15,7 +15,8 @@ _SIGN = re.compile(
     r"(?i)feature specification|user scenarios (?:&|and) testing|user story \d+.*\(priority"
 )
 _STORY = re.compile(
-    r"(?i)\W*(?:user story|story|US|ユーザーストーリー|用户故事|使用者故事)[ -]?(\d+[a-z]?(?:\.\d+)?)"
+    r"(?i)\W*(?:user story|story|US|ユーザーストーリー|用户故事|使用者故事)"
+    r"[ -]?(\d+[a-z]?(?:\.\d+)?)"
 )
 _REQUIREMENTS = Titles(("functional requirements", "success criteria"))
 
@@ -28,7 +29,7 @@ def read(document: Document) -> Plan | None:
     sections = sections or find_sections(document, ACCEPTANCE)
     stories = distinct([section.owner(_STORY) for section in sections])
     lists = [entries_of(section) for section in sections]
-    if any(entry.criterion.id for entries in lists for entry in entries):
+    if has_lettered_ids(lists):
         criteria = listed(sections)
     else:
         criteria = [
