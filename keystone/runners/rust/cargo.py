@@ -22,6 +22,7 @@ _BINARY = re.compile(r" {5}Running (?:[^`].*? \((.+-\w{16})\)$|`([^ `]+-[0-9a-f]
 _DOC_TESTS = re.compile(r" {3}Doc-tests (\S+)")
 _DOC_TEST = re.compile(r"(.+?) - (.*?) ?\(line (\d{1,9})\)")
 _ERROR = re.compile(r"error(?:\[E\d+\])?: ")
+_CRASH = re.compile(r" +process didn't exit successfully: `.*` \((.*)\)")
 _ERROR_PLACE = re.compile(r" +--> ")
 
 
@@ -40,7 +41,9 @@ def read_cargo_test(record: Record, launch: Launch) -> Report:
                 f"the tests of {target.name} ended with no summary, "
                 f"after {len(results)} of {harness.announced}"
             )
-    if record.exit_status and not tests and not incomplete:
+    if record.exit_status and incomplete:
+        errors += _crashes(record)
+    elif record.exit_status and not tests:
         errors += build_errors(record, sources)
     report = Report(
         "cargo",
@@ -68,6 +71,11 @@ def build_errors(record: Record, sources: Sources) -> list[LoadError]:
     return errors
 
 
+def _crashes(record: Record) -> Iterator[LoadError]:
+    for crash in filter(None, map(_CRASH.fullmatch, record.lines())):
+        yield LoadError(first_line(f"a test binary crashed ({crash[1]})"))
+
+
 def _harnesses(record: Record, sources: Sources) -> list[tuple[Target, Harness]]:
     found: list[tuple[Target, Harness]] = []
     target = Target("cargo", None, record.folder, sources)
@@ -77,11 +85,11 @@ def _harnesses(record: Record, sources: Sources) -> list[tuple[Target, Harness]]
             target, harness = _target(binary[1] or binary[2], record, sources), None
         elif docs := _DOC_TESTS.fullmatch(line):
             target, harness = Target(docs[1], None, target.workspace, sources), None
-        elif harness and not harness.ended:
-            harness.read(line)
-        elif announced := ANNOUNCEMENT.fullmatch(line):
+        elif (announced := ANNOUNCEMENT.fullmatch(line)) and (not harness or harness.ended):
             harness = Harness(int(announced[1]))
             found.append((target, harness))
+        elif harness:
+            harness.read(line)
     return found
 
 
@@ -94,7 +102,7 @@ def _target(binary: str, record: Record, sources: Sources) -> Target:
         main_file = first[1].replace("\\ ", " ")
         workspaces = [base for base in _upward(record.folder) if (base / main_file).is_file()]
         workspaces += [base for base in _upward(inputs.parent) if (base / main_file).is_file()]
-        # The binary is below its workspace, unless the target folder was moved.
+        # A member may have a file of the same name, but only the workspace has the lock file.
         workspaces.sort(key=lambda base: (base / "Cargo.lock").is_file(), reverse=True)
         if workspaces:
             return Target(name, workspaces[0] / main_file, workspaces[0], sources)
@@ -107,11 +115,10 @@ def _upward(folder: Path) -> tuple[Path, ...]:
 
 def _results(target: Target, harness: Harness) -> Iterator[TestResult]:
     examples: list[TestResult] = []
-    for path, case in sorted(harness.cases.items()):
-        if case.status is None:
-            continue
+    for path, status in sorted(harness.statuses.items()):
+        output = "\n".join(harness.outputs.get(path, ()))
         example = _DOC_TEST.fullmatch(path)
-        result = target.result(example[2] if example else path, case.status, "\n".join(case.output))
+        result = target.result(example[2] if example else path, status, output)
         if example:
             file = target.sources.find(example[1], [target.workspace])
             title = f"{file or example[1]}::{example[2] or 'crate'} (example)"

@@ -10,12 +10,13 @@ from dataclasses import dataclass, field
 from keystone.model.results import Status
 from keystone.runners.formats.fields import first_line
 
-MAX_KEPT_LINES = 200  # of each failure's output
+MAX_KEPT_LINES = 200  # of each test's output, from each end
 
 ANNOUNCEMENT = re.compile(r"running (\d{1,9}) tests?")
 _TEST = re.compile(r"test (\S+|\S.*? \(line \d+\))(?: - [a-z ]+)? \.\.\. ")
-_OUTCOME_AT_START = re.compile(r"(ok|FAILED|ignored|bench:)(?:, (.*))?")
-_OUTCOME_AT_END = re.compile(r"(ok|FAILED)$")
+_OUTCOME = re.compile(r"(ok|FAILED|ignored|bench)(?:, (.*)|: .*| [<(].*[>)])?")
+# Output that is not captured can come between a test's name and its outcome, or beside either.
+_CROWDED_OUTCOME = re.compile(r"(?:ok|FAILED)$|^ok")
 _SUMMARY = re.compile(
     r"test result: \w+\. (\d{1,9}) passed; (\d{1,9}) failed; (\d{1,9}) ignored; (\d{1,9}) measured"
 )
@@ -25,59 +26,63 @@ _STATUSES = {"FAILED": Status.FAILED, "ignored": Status.SKIPPED}
 
 
 @dataclass
-class Case:
-    status: Status | None = None
-    output: list[str] = field(default_factory=list)
-
-
-@dataclass
 class Harness:
     """One start of a test binary, read a line at a time."""
 
     announced: int
-    cases: dict[str, Case] = field(default_factory=dict)
+    statuses: dict[str, Status] = field(default_factory=dict)
+    outputs: dict[str, list[str]] = field(default_factory=dict)
     ended: bool = False
     failures: int = 0  # as the summary counts them
-    _waiting: Case | None = None  # named, but its own output came before its outcome
+    _section: str = ""  # empty while the tests are running
+    _waiting: list[str] = field(default_factory=list)  # named, with no outcome yet
+    _guessed: str = ""  # the last test, if its outcome was picked out of other output
     _speaker: str = ""  # whose output these lines are
-    _outcomes: int = 0
-    _outputs: dict[str, list[str]] = field(default_factory=dict)
 
     def read(self, line: str) -> None:
+        all_named = len(self.statuses) >= self.announced
         if summary := _SUMMARY.match(line):
-            total = sum(map(int, summary.groups()))
-            self.ended = total == self.announced <= self._outcomes
-            self.failures = int(summary[2]) if self.ended else 0
-        elif self._outcomes < self.announced and (test := _TEST.search(line)):
-            self._waiting = self.cases[test[1]] = Case(output=self._output_of(test[1]))
-            self._speaker = ""
-            self._settle(line[test.end() :], first=True)
-        elif captured := _CAPTURED.fullmatch(line):
-            self._speaker = captured[1]
-        elif not self._settle(line, first=False):
-            self._keep(line)
+            if all_named and sum(map(int, summary.groups())) == self.announced:
+                self.ended, self.failures = True, int(summary[2])
+        elif all_named and line in ("failures:", "successes:"):
+            self._section, self._speaker = line, ""
+        elif self._section:
+            self._read_section(line)
+        elif not self.ended:
+            self._read_progress(line)
 
-    def _settle(self, text: str, first: bool) -> bool:
-        found = _OUTCOME_AT_START.match(text) or _OUTCOME_AT_END.search(text)
-        if self._waiting and found:
-            self._waiting.status = _STATUSES.get(found[1], Status.PASSED)
-            if found[1] == "ignored" and found[2]:
-                self._waiting.output.append(found[2])
-            self._waiting = None
-            self._outcomes += 1
-            return True
-        if first:
-            self._keep(text)
-        return False
+    def _read_progress(self, line: str) -> None:
+        if test := _TEST.search(line):
+            self._waiting.append(test[1])
+            self._guessed, self._speaker, line = "", test[1], line[test.end() :]
+        exact = _OUTCOME.fullmatch(line) if test or line in ("ok", "FAILED") else None
+        if exact and (self._waiting or self._guessed):
+            name = self._waiting.pop() if self._waiting else self._guessed
+            self.statuses[name] = _STATUSES.get(exact[1], Status.PASSED)
+            self._keep(exact[2] or "")
+            self._guessed = self._speaker = ""
+            return
+        if self._waiting and (crowded := _CROWDED_OUTCOME.search(line)):
+            self._guessed = self._waiting.pop()
+            self.statuses[self._guessed] = _STATUSES.get(crowded[0], Status.PASSED)
+        elif panic := _PANIC.search(line):
+            self._speaker = panic[1]  # a test's thread has its name
+        self._keep(line)
+
+    def _read_section(self, line: str) -> None:
+        if captured := _CAPTURED.fullmatch(line):
+            self._speaker = captured[1]
+        elif self._speaker:
+            self._keep(line)
+        elif self._section == "failures:" and line.strip() in self.statuses:
+            self.statuses[line.strip()] = Status.FAILED
 
     def _keep(self, line: str) -> None:
-        if self._outcomes < self.announced and (panic := _PANIC.search(line)):
-            self._speaker = panic[1]  # under --nocapture, only the thread's name tells
-        if self._speaker and len(output := self._output_of(self._speaker)) < MAX_KEPT_LINES:
+        if self._speaker and line:
+            output = self.outputs.setdefault(self._speaker, [])
             output.append(line)
-
-    def _output_of(self, name: str) -> list[str]:
-        return self._outputs.setdefault(name, [])
+            if len(output) > 2 * MAX_KEPT_LINES:
+                del output[MAX_KEPT_LINES]
 
 
 def message_of(output: str) -> str:

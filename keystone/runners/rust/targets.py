@@ -1,7 +1,7 @@
 """From a test's module path to the file that holds it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -22,6 +22,7 @@ class Target:
     main_file: Path | None
     workspace: Path  # where the paths in messages start from
     sources: Sources
+    _read: dict[Path, frozenset[str]] = field(default_factory=dict)
 
     def result(self, path: str, status: Status, output: str, duration: float = 0) -> TestResult:
         *groups, name = path.split("::")
@@ -61,10 +62,6 @@ class Target:
                 text = ""
             self._read[file] = frozenset(re.findall(r"\w+", text) + re.findall(r"fn \w+", text))
         return self._read[file]
-
-    @cached_property
-    def _read(self) -> dict[Path, frozenset[str]]:
-        return {}
 
     @cached_property
     def _shown(self) -> str:

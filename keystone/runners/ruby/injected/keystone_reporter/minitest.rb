@@ -3,7 +3,7 @@
 module KeystoneReporter
   # Prepended to Minitest itself, since version 6 and --no-plugins load no plugin unasked.
   module MinitestHooks
-    TEST_PROGRAM = %r{(?:rake_test_loader|_test|(?:\A|/)test_[^/]*)\.rb\z}.freeze
+    TEST_FILE = %r{(?:_test|_spec|(?:\A|/)test_[^/]*)\.rb\z}.freeze
 
     class << self
       attr_accessor :expected, :listener
@@ -11,15 +11,17 @@ module KeystoneReporter
       # A file that does not load ends the process before minitest runs.
       def report_failed_load(error)
         return if error.nil? || (error.is_a?(SystemExit) && error.success?) || Journal.used
-        return unless expected || TEST_PROGRAM.match?($PROGRAM_NAME)
+        return unless expected || TEST_FILE.match?($PROGRAM_NAME) || $PROGRAM_NAME.end_with?("rake_test_loader.rb")
 
         Journal.claim("minitest") do |journal|
-          journal&.add("error") do
-            details = Journal.describe(error.cause || error)
-            details.merge(file: Array(details[:trace]).map(&:first).grep(%r{_test\.rb\z|/test_[^/]*\z}).first)
-          end
+          cause = (error.is_a?(SystemExit) && error.cause) || error
+          journal&.add("error") { Journal.describe(cause).merge(file: test_file_behind(cause)) }
           journal&.add("end") { {} }
         end
+      end
+
+      def test_file_behind(error)
+        Array(Journal.describe(error)[:trace]).map(&:first).grep(TEST_FILE).first
       end
     end
 
@@ -29,9 +31,11 @@ module KeystoneReporter
     end
 
     def run(*)
+      # After an `exit` in a test file, minitest runs the files loaded so far as if they were all.
+      exited = $!.is_a?(SystemExit) && MinitestHooks.test_file_behind($!)
       Journal.claim("minitest") do |journal|
         MinitestHooks.listener = listener = journal && MinitestListener.new(journal)
-        super.tap { listener&.finish }
+        super.tap { listener&.finish(exited) }
       end
     end
 
@@ -79,10 +83,11 @@ module KeystoneReporter
     end
 
     # Minitest rescues an Interrupt and prints its usual summary. Rails raises one to fail fast.
-    def finish
+    def finish(exited)
       Lines.save
       cut = @running.positive?
       reason = cut && !@failed ? "minitest was interrupted before it had finished" : ""
+      reason = "#{File.basename(exited)} called exit while the tests were loading" if exited
       @journal.add("end") { { incomplete: reason, stopped_early: cut && @failed } }
     end
 
