@@ -1,6 +1,6 @@
 """Following each earlier test to the test that stands for it now."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 
 from keystone.model.sources import SourceTest, words_of
@@ -62,13 +62,13 @@ class Heirs:
         sameness: Callable[[SourceTest], Hashable],
     ) -> tuple[list[SourceTest], list[SourceTest]]:
         """Returns the tests left over on each side."""
-        waiting: dict[Hashable, list[SourceTest]] = defaultdict(list)
+        waiting: dict[Hashable, deque[SourceTest]] = defaultdict(deque)
         # Of two alike, one that runs is taken first, and by one that ran.
-        for test in sorted(later[::-1], key=lambda test: not test.skip):
+        for test in sorted(later, key=lambda test: bool(test.skip)):
             waiting[sameness(test)].append(test)
         for old in sorted(earlier, key=lambda test: bool(test.skip)):
             if alike := waiting.get(sameness(old)):
-                self._heirs[id(old)] = alike.pop()
+                self._heirs[id(old)] = alike.popleft()
         left = {id(test) for tests in waiting.values() for test in tests}
         return [x for x in earlier if not self.of(x)], [x for x in later if id(x) in left]
 

@@ -9,6 +9,8 @@ from keystone.model.results import TestResult
 from keystone.model.sources import WILDCARD, SourceTest, TestFile
 
 _PARAMETER = re.compile(r"[\[(/].*|::case_\d+.*", re.DOTALL)
+_SPEC_NUMBER = re.compile(r"^test_\d{4}_")  # minitest numbers its `it` blocks
+_SUITE_METHOD = re.compile(r"\bTest\w*/(Test\w*)")  # testify runs them as subtests
 
 
 def match_sources(
@@ -28,9 +30,10 @@ class _Sources:
         for test in (test for file in files for test in file.tests):
             places = {test.file, f"{dirname(test.file) or '.'}/", *test.groups[-1:], ""}
             for place in places:
-                if WILDCARD in test.name:
+                if WILDCARD in test.name and (place or test.name != WILDCARD):
                     self._templates[place].append(test)
-                self._placed[place, test.name].append(test)
+                for name in filter(None, {test.name, test.title}):
+                    self._placed[place, name].append(test)
             if test.shared:
                 self._shared[test.name].append(test)
 
@@ -42,7 +45,9 @@ class _Sources:
 
     def _candidates(self, result: TestResult) -> Iterator[list[SourceTest]]:
         """Ever looser guesses, ending with a method that is inherited from another file."""
-        names = (result.name, _PARAMETER.sub("", result.name))
+        names = (result.name, _PARAMETER.sub("", _SPEC_NUMBER.sub("", result.name)))
+        if result.folder is not None and (method := _SUITE_METHOD.search(result.id)):
+            yield _within(result, self._shared.get(method[1], []))
         places = [result.file] if result.file else _places_without_file(result)
         for place in places:
             for name in names:
@@ -104,8 +109,8 @@ def _closeness(test: SourceTest, result: TestResult) -> tuple[int, ...]:
     path = {*splitext(test.file)[0].split("/"), *test.groups}
     same_depth = len(test.groups) == len(result.groups)
     return (
-        test.groups == result.groups and result.file is not None,
-        same_depth and result.file is not None and all(map(_fits, test.groups, result.groups)),
+        test.groups == result.groups,
+        same_depth and all(map(_fits, test.groups, result.groups)),
         sum(group in path for group in result.groups),
         sum(word in path for word in set(re.split(r"[^\w-]+", result.id))),
         -sum(group not in result.groups for group in test.groups),

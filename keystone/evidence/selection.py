@@ -15,6 +15,7 @@ class SettingsChange:
     def __init__(self, before: Sequence[Setting], after: Sequence[Setting]) -> None:
         self._before = before
         then, now = set(map(_identity, before)), set(map(_identity, after))
+        after = [setting for setting in after if setting.effect is not Effect.DECLARES]
         self.added = [setting for setting in after if _identity(setting) not in then]
         self.removed = [setting for setting in before if _identity(setting) not in now]
 
@@ -36,10 +37,10 @@ class SettingsChange:
         lists = {setting.name for setting in _governing(self._before, test)}
         for setting in _governing(self.added, test):
             widens = setting.effect is Effect.KEEPS_ONLY and setting.name in lists
-            if setting.effect is not Effect.LEAVES_OUT and not widens:
+            if setting.effect in (Effect.KEEPS_ONLY, Effect.UNKNOWN) and not widens:
                 return setting
-        removed = _governing(self.removed, test)
-        return next((x for x in removed if x.effect is Effect.KEEPS_ONLY and _names(x, test)), None)
+        removed = [x for x in _governing(self.removed, test) if _names(x, test)]
+        return next((x for x in removed if x.effect in (Effect.KEEPS_ONLY, Effect.DECLARES)), None)
 
     def left_out_before(self, test: SourceTest) -> bool:
         kept: dict[tuple[str, str], bool] = defaultdict(bool)

@@ -46,6 +46,7 @@ class SourceTest:
     assertions: tuple[Snippet, ...] = ()  # only those that can be reached and can fail
     skip: str = ""  # the marker that always skips it or expects it to fail, as written
     focused: bool = False
+    title: str = ""  # another name that a runner or a user may know it by
     focus_line: int = 0  # of the marker that focuses it, which may be on a group
     rows: tuple[Snippet, ...] = ()  # its parameters, which `body` leaves out
     markers: tuple[Snippet, ...] = ()  # what else may decide whether it runs: tags and conditions
@@ -76,6 +77,7 @@ class Effect(StrEnum):
 
     LEAVES_OUT = "leaves_out"  # the tests that its value names
     KEEPS_ONLY = "keeps_only"  # the tests that its value names
+    DECLARES = "declares"  # the tests that its value names run only while it stands
     UNKNOWN = "unknown"  # code, or an expression that we do not evaluate
 
 

@@ -21,7 +21,7 @@ def _test(path: str, lines: list[str], draft: Draft, outline: Outline) -> Source
     code, scope = draft.code, draft.scope
     own = [code, *scope.parameters]
     names = {name for part in (*own, *scope.setup) for name in part.names}
-    constants = [outline.constants[name] for name in code.names if name in outline.constants]
+    constants = [scope.constants[name] for name in code.names if name in scope.constants]
     called = _reached(code.calls, outline, _calls)
     used = [*_reached(names, outline, _names), *scope.setup]
     markers = {*scope.markers, *(marker for part in own + used for marker in _markers(part))}
@@ -31,11 +31,12 @@ def _test(path: str, lines: list[str], draft: Draft, outline: Outline) -> Source
         name=draft.name,
         lines=draft.lines,
         heading=lines[draft.lines[0] - 1][:MAX_HEADING],
-        labels="\n".join(filter(None, (draft.name, *scope.groups, *scope.labels))),
+        labels="\n".join(filter(None, (draft.name, draft.title, *scope.groups, *scope.labels))),
         body=digest("".join([part.shape for part in own])),
         assertions=tuple(code.assertions),
         skip=scope.skip or code.skip,
         focused=bool(scope.focus_line),
+        title=draft.title,
         focus_line=scope.focus_line,
         rows=tuple([row for part in own for row in part.rows]),
         markers=tuple(sorted(markers, key=lambda marker: marker.digest)),

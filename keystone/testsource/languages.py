@@ -29,7 +29,27 @@ PYTHON = Language(
     rf"{_TEST_FOLDER}|(^|/)(test_[^/]*|test[A-Z0-9][^/]*|tests?|conftest|[^/]*_(tests?|spec))\.py$",
 )
 
-LANGUAGES = (PYTHON,)
+JAVASCRIPT = Language(
+    "javascript.outline",
+    (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"),
+    rf"{_TEST_FOLDER}|(^|/)test-[^/]*$|(^|[/._-])(tests?|spec)\.\w+$|__mocks__/",
+    focus=rb"\bonly\b|\bf(it|describe)\b",
+)
+GO = Language("go", (".go",), r"_test\.go$")
+RUST = Language("rust", (".rs",), r"(^|/)(tests|benches)/|(^|/|_)tests?\.rs$", inline_tests=True)
+RUBY = Language(
+    "ruby.outline",
+    (".rb",),
+    rf"{_TEST_FOLDER}|(^|/)test_[^/]*$|_(test|spec)\.rb$",
+    focus=rb"focus|\bf(it|describe|context|specify|example)\b",
+)
+JAVA = Language(
+    "java",
+    (".java",),
+    r"(^|/)(tests?|src/\w*Test\w*)/|^(?!(.*/)?src/main/).*(Tests?|IT|TestCase)\.java$",
+)
+
+LANGUAGES = (PYTHON, JAVASCRIPT, GO, RUST, RUBY, JAVA)
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 
 

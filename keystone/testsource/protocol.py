@@ -1,6 +1,7 @@
 """What a language's reader hands over: its tests and helpers, each as it stands alone."""
 
 import hashlib
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
@@ -22,6 +23,15 @@ def quoted(text: str) -> str:
     """Source text on one line, short enough to store and to show."""
     line = " ".join(text[: MAX_QUOTE * 10].split())
     return line if len(line) <= MAX_QUOTE else line[: MAX_QUOTE - 1] + "…"
+
+
+def comments_above(lines: list[str], first: int, last: int, openers: tuple[str, ...]) -> list[str]:
+    """The comments just above line `first`, and among the markers from there to line `last`."""
+    while first > 1 and lines[first - 2].lstrip().startswith(openers):
+        first -= 1
+    return [
+        line.strip() for line in lines[first - 1 : last - 1] if line.lstrip().startswith(openers)
+    ]
 
 
 def is_assertion_name(name: str) -> bool:
@@ -60,6 +70,23 @@ class Scope:
     shared: bool = False
     parameters: tuple[Code, ...] = ()  # tables of rows that it runs once for each of
     setup: tuple[Code, ...] = ()  # what runs before each test
+    constants: Mapping[str, Code] = field(default_factory=dict)
+
+    def labelled(self, *labels: str) -> "Scope":
+        return replace(self, labels=(*self.labels, *labels)) if any(labels) else self
+
+    def skipped(self, marker: str) -> "Scope":
+        return replace(self, skip=self.skip or marker)
+
+    def within(self, group: str) -> "Scope":
+        return replace(self, groups=(*self.groups, group))
+
+    def over(self, table: Code) -> "Scope":
+        return replace(self, parameters=(*self.parameters, table))
+
+    def sharing(self, setup: Iterable[Code], constants: Mapping[str, Code]) -> "Scope":
+        known = {**self.constants, **constants}
+        return replace(self, setup=(*self.setup, *setup), constants=known)
 
     def marked(self, *markers: Snippet) -> "Scope":
         return replace(self, markers=(*self.markers, *markers))
@@ -73,13 +100,13 @@ class Draft:
     lines: tuple[int, int]
     code: Code
     scope: Scope
+    title: str = ""
 
 
 @dataclass
 class Outline:
     tests: list[Draft] = field(default_factory=list)
     helpers: dict[str, list[Code]] = field(default_factory=dict)
-    constants: dict[str, Code] = field(default_factory=dict)
     unparsed: bool = False
 
     def add_helper(self, name: str, code: Code) -> None:

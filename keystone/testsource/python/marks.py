@@ -1,7 +1,6 @@
 """What decorators and `pytestmark` say about a test."""
 
 import ast
-from dataclasses import replace
 
 from keystone.model.sources import Snippet
 from keystone.testsource.protocol import Code, Scope, snippet
@@ -21,15 +20,11 @@ class Marks:
     def apply(self, scope: Scope, marks: list[ast.expr]) -> Scope:
         for mark in map(self._resolved, marks):
             if syntax.last_name(mark) in _TABLES and isinstance(mark, ast.Call):
-                scope = replace(scope, parameters=(*scope.parameters, self._table(mark)))
+                scope = scope.over(self._table(mark))
             elif self._selects(mark):
                 text = syntax.written(mark, self._lines)
-                scope = replace(
-                    scope,
-                    labels=(*scope.labels, text),
-                    markers=(*scope.markers, self._marker(mark)),
-                    skip=scope.skip or (text if _always_skips(mark) else ""),
-                )
+                scope = scope.labelled(text).marked(self._marker(mark))
+                scope = scope.skipped(text if _always_skips(mark) else "")
         return scope
 
     def is_code(self, mark: ast.expr) -> bool:

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from dataclasses import replace
 
-from keystone.testsource.protocol import Code, Draft, Outline, Scope, snippet
+from keystone.testsource.protocol import Code, Draft, Outline, Scope, comments_above, snippet
 from keystone.testsource.python import syntax
 from keystone.testsource.python.marks import Marks, listed
 from keystone.testsource.python.scanner import Function, Scanner
@@ -21,12 +21,7 @@ class _Module:
     def __init__(self, source: str, module: ast.Module) -> None:
         self.outline = Outline()
         self._lines = source.split("\n")
-        assigned = dict(_assignments(module.body))
-        self._marks = Marks(self._lines, assigned)
-        for name, value in assigned.items():
-            scanner = Scanner(self._lines)
-            scanner.shape(value)
-            self.outline.constants[name] = scanner.code
+        self._marks = Marks(self._lines, dict(_assignments(module.body)))
         self.outline.tests = self._members(module.body, Scope())
 
     def _members(self, body: list[ast.stmt], scope: Scope) -> list[Draft]:
@@ -52,8 +47,7 @@ class _Module:
                 marker = snippet(text, Scanner(self._lines).shape(node.test))
                 known = syntax.truth(node.test)
                 for branch, dead in ((node.body, known is False), (node.orelse, known is True)):
-                    skip = scope.skip or (text if dead else "")
-                    inner = replace(scope, markers=(*scope.markers, marker), skip=skip)
+                    inner = scope.marked(marker).skipped(text if dead else "")
                     yield from self._statements(branch, inner)
             elif isinstance(node, ast.Try):
                 yield from self._statements(node.body + node.orelse, scope)
@@ -64,7 +58,11 @@ class _Module:
 
     def _with_settings(self, body: list[ast.stmt], scope: Scope) -> Scope:
         """Adds what a module or a class says about all of its tests."""
+        constants = {}
         for name, value in _assignments(body):
+            scanner = Scanner(self._lines)
+            scanner.shape(value)
+            constants[name] = scanner.code
             if name == "pytestmark":
                 scope = self._marks.apply(scope, listed(value))
             elif name == "__test__" and syntax.truth(value) is False:
@@ -72,12 +70,8 @@ class _Module:
         scanner = Scanner(self._lines)
         scanner.block([node for node in body if not isinstance(node, Function | ast.ClassDef)])
         setup = [self._code(x) for x in body if isinstance(x, Function) and _is_setup(x)]
-        return replace(
-            scope,
-            skip=scope.skip or scanner.code.skip,
-            markers=(*scope.markers, *scanner.code.markers),
-            setup=(*scope.setup, *setup),
-        )
+        scope = scope.skipped(scanner.code.skip).marked(*scanner.code.markers)
+        return scope.sharing(setup, constants)
 
     def _class_scope(self, node: ast.ClassDef, scope: Scope) -> Scope:
         scope = self._annotated(node, scope)
@@ -87,19 +81,15 @@ class _Module:
             scope = scope.marked(snippet(f"class {node.name}", "class"))
         if any(isinstance(x, Function) and x.name == "__init__" for x in node.body):
             scope = scope.marked(snippet("def __init__", "__init__"))
-        return replace(scope, groups=(*scope.groups, node.name), shared=True)
+        return replace(scope.within(node.name), shared=True)
 
     def _annotated(self, node: Function | ast.ClassDef, scope: Scope) -> Scope:
         """Adds a definition's docstring, its marks, and the comments above it."""
-        labels = [ast.get_docstring(node, clean=False) or ""]
-        above = _first_line(node) - 1
-        while above > 0 and self._lines[above - 1].lstrip().startswith("#"):
-            above -= 1
-        for line in self._lines[above : node.lineno - 1]:
-            labels += [line.strip()] if line.lstrip().startswith("#") else []
-        labels.append(self._lines[node.lineno - 1].partition("  #")[2])
-        if any(labels):
-            scope = replace(scope, labels=(*scope.labels, *labels))
+        scope = scope.labelled(
+            ast.get_docstring(node, clean=False) or "",
+            *comments_above(self._lines, _first_line(node), node.lineno, ("#",)),
+            self._lines[node.lineno - 1].partition("  #")[2],
+        )
         return self._marks.apply(scope, node.decorator_list)
 
     def _test(self, node: Function, scope: Scope) -> Draft:

@@ -5,7 +5,7 @@ import re
 from posixpath import basename
 
 from keystone.model.sources import Setting
-from keystone.testsource.languages import PYTHON, is_foreign
+from keystone.testsource.languages import GO, JAVA, JAVASCRIPT, PYTHON, RUBY, RUST, is_foreign
 from keystone.testsource.protocol import quoted
 from keystone.testsource.read import source_text
 
@@ -14,6 +14,21 @@ _FILES = (
     (r"pyproject\.toml|\.?pytest\.toml", "python.in_toml", PYTHON.suffixes),
     (r"\.?pytest\.ini|tox\.ini|setup\.cfg", "python.in_ini", PYTHON.suffixes),
     (r"conftest\.py", "python.in_conftest", PYTHON.suffixes),
+    (r"package\.json", "javascript.in_package", JAVASCRIPT.suffixes),
+    (
+        r"(jest|vitest|vite)\.config\.\w+|\.mocharc\.c?js(onc?)?",
+        "javascript.in_config",
+        JAVASCRIPT.suffixes,
+    ),
+    (r"\.mocharc\.ya?ml", "javascript.in_yaml", JAVASCRIPT.suffixes),
+    (r"\.rspec", "builds.in_rspec", RUBY.suffixes),
+    (r"Rakefile|(spec|rails)_helper\.rb", "builds.in_ruby", RUBY.suffixes),
+    (r"pom\.xml", "builds.in_pom", JAVA.suffixes),
+    (r"build\.gradle(\.kts)?", "builds.in_gradle", JAVA.suffixes),
+    (r"Cargo\.toml", "builds.in_cargo", RUST.suffixes),
+    (r".*\.rs", "builds.in_rust", RUST.suffixes),
+    (r".*_test\.go", "builds.in_go", GO.suffixes),
+    (r"Makefile", "builds.in_makefile", ()),
 )
 _ANY = re.compile("|".join(pattern for pattern, _, _ in _FILES))
 

@@ -1,0 +1,1 @@
+"""RSpec, minitest and Rails tests."""

@@ -1,0 +1,1 @@
+"""What the languages that we read with tree-sitter share."""
