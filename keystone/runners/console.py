@@ -1,7 +1,6 @@
 """The console, as the weakest evidence: only for a command in which no known runner started."""
 
 import re
-from dataclasses import replace
 
 from keystone.model.results import Channel, CommandRun, SuiteRun
 from keystone.runners.formats import tap
@@ -18,7 +17,11 @@ _FRESH_ENVIRONMENT = re.compile(
     r"|bazel|pants|turbo|sudo|deno|bunx|PYTHONPATH|NODE_OPTIONS)\b"
     r"|\benv +(?:-i?|--ignore-environment)\s|\bpython[\d.]* +-\w*[IES]|--bun\b"
 )
-_NO_TESTS = re.compile(r"no tests? (?:specified|found|ran|were found)|no test files? found", re.I)
+_NO_TESTS = re.compile(
+    r"^(?:error: )?no test(?:s| files?)? (?:specified|found|ran|were found)"
+    r"|did not match any test files",
+    re.I,
+)
 _TAP_START = re.compile(r"TAP version \d+$|1\.\.\d+\s*(?:#.*)?$")
 
 
@@ -37,8 +40,7 @@ def read_console(process: CommandRun, launch: Launch) -> SuiteRun:
         )
     if _prints_tap(launch, scripts):
         return merge_reports(process, [tap.read_tap(read_lines(launch.log))], Channel.CONSOLE, ())
-    said_none = _NO_TESTS.search(f"{process.first_error}\n{process.last_line}")
-    return replace(SuiteRun(process), found_no_tests=bool(said_none))
+    return SuiteRun(process, found_no_tests=any(map(_NO_TESTS.search, read_lines(launch.log))))
 
 
 def _is_credible(summary: Summary, scripts: str) -> bool:

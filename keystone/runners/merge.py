@@ -23,13 +23,15 @@ def merge_reports(
 ) -> SuiteRun:
     tests = tuple(_numbered(_masked(test, secrets) for each in reports for test in each.tests))
     errors = dict.fromkeys(error for report in reports for error in report.errors)
+    # A runner that failed without telling its reporter why has said so on the console.
+    unexplained = process.first_error or process.last_line or "the runner failed"
     return SuiteRun(
         process=process,
         runners=tuple(dict.fromkeys(report.runner for report in reports)),
         channel=channel,
         tests=tests,
         counts=Counts.of(tests),
-        errors=tuple(replace(error, message=mask(error.message, secrets)) for error in errors),
+        errors=tuple(replace(e, message=mask(e.message, secrets) or unexplained) for e in errors),
         incomplete=mask(next((r.incomplete for r in reports if r.incomplete), ""), secrets),
         found_no_tests=any(report.found_no_tests for report in reports),
         stopped_early=any(report.stopped_early for report in reports),

@@ -1,5 +1,6 @@
 """JavaScript test runners."""
 
+from keystone.runners.javascript import bun, node
 from keystone.runners.protocol import Runner
 
-RUNNERS: tuple[Runner, ...] = ()
+RUNNERS: tuple[Runner, ...] = (node, bun)

@@ -16,6 +16,7 @@ from . import COVERAGE, JOURNALS
 from .journal import Journal, describe
 
 INTERRUPTED, USAGE_ERROR, NO_TESTS = 2, 4, 5
+DRY_RUN_OPTIONS = ("collectonly", "setuponly", "showfixtures")
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -122,7 +123,8 @@ class Recorder:
         if exitstatus == USAGE_ERROR and not self._any_failed:
             self._journal.add("error", message="pytest did not find a file or test that was named")
         left = session.testscollected - self._finished
-        cut_short = left > 0 and not session.config.option.collectonly
+        only_looks = any(session.config.getoption(name, False) for name in DRY_RUN_OPTIONS)
+        cut_short = left > 0 and not only_looks
         incomplete = self._interruption
         if cut_short and not (incomplete or self._any_failed):
             incomplete = f"pytest never ran {left} of the tests that it collected"

@@ -1,0 +1,99 @@
+"""`bun test`, which writes JUnit XML. `injected/bun.cjs` notes each start."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+from keystone.model.results import LineCoverage, LoadError, Status, TestResult
+from keystone.runners.formats.files import BadReportError, is_fresh
+from keystone.runners.formats.sources import Sources
+from keystone.runners.javascript.coverage import read_coverage
+from keystone.runners.journal import open_journals
+from keystone.runners.protocol import Launch, Report
+from keystone.runners.scripts import script_text
+
+PRELOAD = Path(__file__).with_name("injected") / "bun.cjs"
+SHARED_FILES = ("junit.xml", "lcov.info")
+OUTSIDE_TESTS = "(unhandled error)"
+OWN_COVERAGE = "the project has its own bun coverage settings: name its file in the config"
+
+
+class _Start(msgspec.Struct):
+    folder: str
+    report: str | None  # when the project's own flag names the file
+    finished: bool
+
+
+def prepare(launch: Launch) -> Launch:
+    folder = launch.scratch / "bun"
+    folder.mkdir()
+    (folder / "prepared").touch()
+    flags = [f"--preload={PRELOAD}", "--reporter=junit", f"--reporter-outfile={folder}/junit.xml"]
+    if launch.coverage and _may_measure(launch):
+        flags += ["--coverage", "--coverage-reporter=lcov", f"--coverage-dir={folder}"]
+    quoted = (f'"{flag}"' if " " in flag else flag for flag in flags)
+    options = " ".join([*quoted, launch.env.get("BUN_OPTIONS", "")]).strip()
+    launch = open_journals(launch)
+    return replace(launch, env=launch.env | {"BUN_OPTIONS": options})
+
+
+def collect(launch: Launch) -> Iterator[Report]:
+    folder = launch.scratch / "bun"
+    starts = sorted(path.parent for path in folder.glob("*/start.json"))
+    for name in SHARED_FILES:
+        if starts and (folder / name).exists():
+            (folder / name).replace(starts[-1] / name)
+    for start in starts:
+        try:
+            yield _report(launch, start)
+        except (OSError, BadReportError, msgspec.DecodeError):
+            yield Report("bun", incomplete="bun ended before it had finished")
+
+
+def _may_measure(launch: Launch) -> bool:
+    """Our flags would wake a threshold in the project's settings, or redirect its own report."""
+    if not (launch.folder / "package.json").is_file():
+        return False
+    patterns = ("bunfig.toml", "*/bunfig.toml", "*/*/bunfig.toml")
+    settings = (path for each in patterns for path in launch.folder.glob(each) if path.is_file())
+    if any(b"coverage" in path.read_bytes() for path in settings):
+        return False
+    return "--coverage" not in script_text(launch)
+
+
+def _report(launch: Launch, folder: Path) -> Report:
+    from keystone.runners.formats.junit import read_junit  # XML is slow to import
+
+    start = msgspec.json.decode((folder / "start.json").read_bytes(), type=_Start)
+    path = Path(start.report) if start.report else folder / "junit.xml"
+    if not is_fresh(path, (launch.scratch / "bun" / "prepared").stat().st_mtime_ns):
+        raise BadReportError("is left from an earlier run")
+    launch = replace(launch, folder=Path(start.folder))
+    report = read_junit(path, Sources(launch), "bun")
+    failed = any(test.status is Status.FAILED for test in report.tests)
+    outside = (test for test in report.tests if test.name == OUTSIDE_TESTS)
+    return replace(
+        report,
+        tests=tuple(_regrouped(test) for test in report.tests if test.name != OUTSIDE_TESTS),
+        errors=report.errors + tuple(LoadError(t.message, t.file, t.trace) for t in outside),
+        incomplete=report.incomplete or ("" if start.finished or failed else "bun was stopped"),
+        stopped_early=failed and not start.finished,
+        found_no_tests=not report.tests,
+        coverage=_coverage(launch, folder) if launch.coverage else None,
+    )
+
+
+def _regrouped(test: TestResult) -> TestResult:
+    """Bun gives the describe blocks as one name, innermost first."""
+    groups = tuple(reversed(test.groups[0].split(" > "))) if test.groups else ()
+    title = test.id.removeprefix("::".join(filter(None, (test.file, *test.groups))) + "::")
+    test_id = "::".join(filter(None, (test.file, *groups, title)))
+    return replace(test, id=test_id, name=title, groups=groups)
+
+
+def _coverage(launch: Launch, folder: Path) -> LineCoverage:
+    if "--coverage " not in launch.env["BUN_OPTIONS"]:
+        return LineCoverage(unavailable=OWN_COVERAGE)
+    return read_coverage(launch, [folder])

@@ -1,0 +1,155 @@
+// Adds a reporter to vitest's command line.
+"use strict";
+
+const { createRequire } = require("module");
+const path = require("path");
+const { pathToFileURL } = require("url");
+const { realpathSync } = require("fs");
+const { Journal, describe } = require("./journal.cjs");
+
+const RUNS_NO_TESTS = /^(?:list|bench|init|complete|-h|--help|-v|--version|--list-?tags|--clear-?cache)$/i;
+const ON_CONSOLE = /^(?:default|basic|verbose|dot|tree|agent|minimal)$/;
+
+let journal = null;
+let hasOwnReporterFlag = false;
+
+function watch() {
+  const words = process.argv.slice(2);
+  if (RUNS_NO_TESTS.test(words[0] || "") || words.includes("--help")) return;
+  journal = Journal.claim("vitest");
+  if (!journal) return;
+  globalThis[Symbol.for("keystone.vitest.reporter")] = Reporter;
+  hasOwnReporterFlag = words.some((word) => word.startsWith("--reporter"));
+  const ours = path.join(__dirname, "vitest-reporter.mjs");
+  const flags = (hasOwnReporterFlag ? [ours] : ["default", ours]).map((r) => `--reporter=${r}`);
+  const end = process.argv.indexOf("--");
+  process.argv.splice(end < 0 ? process.argv.length : end, 0, ...flags);
+}
+
+class Reporter {
+  async onInit(vitest) {
+    this.vitest = vitest;
+    for (const project of vitest.projects) project.config.includeTaskLocation = true;
+    if (!hasOwnReporterFlag) await restoreReporters(vitest);
+    if (journal.lcovFile && !vitest.config.coverage.enabled) await enableCoverage(vitest);
+  }
+
+  /** From vitest 3. */
+  onTestRunEnd(modules, errors, reason) {
+    this.record(modules.map((module) => module.task), errors, reason === "interrupted");
+  }
+
+  /** Until vitest 3. */
+  onFinished(files = [], errors = [], coverage) {
+    if (journal.state !== "finished") this.record(files, errors, false);
+    if (coverage) this.onCoverage(coverage);
+  }
+
+  onCoverage(map) {
+    if (!journal.lcovFile || !map || !map.files) return;
+    const hits = (file) => map.fileCoverageFor(file).getLineCoverage();
+    journal.saveCoverage(map.files().map((file) => [file, hits(file)]));
+  }
+
+  record(files, errors, interrupted) {
+    const unfinished = files.flatMap((file) => recordSuite(file, file.filepath, [])).length;
+    for (const error of errors) journal.error(failure(error));
+    const cutShort = interrupted || unfinished > 0;
+    journal.finish({
+      incomplete: cutShort && !journal.anyFailed ? "vitest did not run every test" : "",
+      stopped_early: cutShort && journal.anyFailed,
+      found_no_tests: !journal.anyFailed && files.every((file) => !file.tasks.length),
+    });
+  }
+}
+
+/** Returns the tests that have no outcome. */
+function recordSuite(suite, file, groups) {
+  for (const error of (suite.result && suite.result.errors) || []) {
+    const isEmptyFile = /^No test suite found in file/.test(error.message);
+    if (!isEmptyFile) journal.error({ file, ...failure(error) });
+  }
+  return suite.tasks.flatMap((task) =>
+    task.type === "suite"
+      ? recordSuite(task, file, [...groups, task.name])
+      : recordTest(task, file, groups),
+  );
+}
+
+function recordTest(test, file, groups) {
+  const { state = test.mode, duration = 0, errors = [], note = "" } = test.result || {};
+  const passed = test.fails ? "skipped" : "passed";
+  const status = { pass: passed, fail: "failed", skip: "skipped", todo: "skipped" }[state];
+  if (!status) return [test];
+  journal.test({
+    file,
+    groups,
+    name: test.name,
+    status,
+    line: test.location ? test.location.line : null,
+    duration: duration / 1000,
+    ...(status === "failed" ? failure(errors[0]) : { message: note }),
+  });
+  return [];
+}
+
+function failure(error) {
+  const mapped = ((error && error.stacks) || []).map(({ file, line }) => [file, line]);
+  return { ...describe(error), ...(mapped.length ? { trace: mapped } : {}) };
+}
+
+/** A flag replaces the config's reporters, and something may need the files that they write. */
+async function restoreReporters(vitest) {
+  const config = (vitest.vite || vitest.server).config.test || {};
+  for (const entry of [config.reporters || []].flat()) {
+    const [name, options = {}] = [entry].flat();
+    if (ON_CONSOLE.test(name)) continue;
+    try {
+      const reporter = typeof name === "string" ? new (await load(vitest, name))(options) : name;
+      if (reporter.onInit) await reporter.onInit(vitest);
+      vitest.reporters.push(reporter);
+    } catch {
+      // One that only vitest itself knows how to load, such as `html`.
+    }
+  }
+}
+
+async function load(vitest, name) {
+  const { ReportersMap } = await import(pathToFileURL(fromVitest().resolve("vitest/reporters")));
+  if (ReportersMap[name]) return ReportersMap[name];
+  const id = name.startsWith(".") ? path.resolve(vitest.config.root, name) : name;
+  return (await (vitest.import ? vitest.import(id) : vitest.runner.executeId(id))).default;
+}
+
+/** Not by flags: those would wake the config's thresholds, and fail without the provider. */
+async function enableCoverage(vitest) {
+  const major = (name) => fromVitest()(`${name}/package.json`).version.split(".")[0];
+  const settings = vitest.config.coverage;
+  try {
+    if (major("@vitest/coverage-v8") !== major("vitest")) throw new Error("another version");
+    Object.assign(settings, {
+      enabled: true,
+      provider: "v8",
+      thresholds: undefined,
+      reporter: [],
+      reportOnFailure: true,
+      reportsDirectory: path.join(path.dirname(journal.lcovFile), "work"),
+    });
+    await vitest.initCoverageProvider();
+    const provider = vitest.coverageProvider;
+    await provider.clean(true);
+    for (const step of ["generateCoverage", "reportCoverage"]) {
+      const plain = provider[step].bind(provider);
+      provider[step] = (...args) => plain(...args).catch(() => undefined);
+    }
+  } catch {
+    settings.enabled = false;
+    journal.explainNoCoverage("vitest needs a matching @vitest/coverage-v8 in the project");
+  }
+}
+
+function fromVitest() {
+  return createRequire(realpathSync(process.argv[1]));
+}
+
+module.exports = { watch };

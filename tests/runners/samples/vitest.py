@@ -1,0 +1,37 @@
+from dataclasses import replace
+
+from tests.support.javascript import COVERAGE, PASSES, Dialect
+
+RUNNER = "vitest"
+TOOLCHAIN = ("npm", "node_modules")
+
+VITEST = Dialect("vitest", "import { describe, it } from 'vitest';", is_module=True)
+SHARED = VITEST.shared_samples()
+CONFIG = {
+    "vitest.config.js": "export default { test: { coverage: { thresholds: { lines: 100 } },"
+    " reporters: ['default', ['junit', { outputFile: 'junit.xml' }]] } };"
+}
+
+SAMPLES = SHARED | {
+    "early_exit": replace(SHARED["early_exit"], reasons=("test_failed",)),  # vitest traps the call
+    "no_test_files": VITEST.sample(PASSES, script="vitest run other", reasons=("no_tests_ran",)),
+    "unhandled_rejection": VITEST.sample(
+        "it('leaks', async () => {\n"
+        "  Promise.reject(new Error('late'));\n"
+        "  await new Promise((done) => setTimeout(done, 20));\n"
+        "});\n",
+        script="vitest run || true",
+        reasons=("command_failed",),
+        says="late",
+    ),
+    "own_reporter_and_dormant_threshold": VITEST.sample(
+        PASSES, script="vitest run && test -s junit.xml", files=CONFIG, **COVERAGE
+    ),
+    "own_threshold": VITEST.sample(
+        PASSES,
+        script="vitest run --coverage --reporter=dot",
+        files=CONFIG,
+        reasons=("command_failed",),
+        **COVERAGE,
+    ),
+}
