@@ -45,13 +45,17 @@ def confirm(command: str, folder: Folder) -> Problem | None:
         return Problem(Obstacle.UNDECLARED, f"there is no folder {step.folder.shown('.')}")
     words, env = step.simple.words, project_env(folder.path, folder.root)
     return (
-        _undeclared_script(words, step.folder)
-        or _undeclared_target(words, step.folder)
+        undeclared(words, step.folder)
         or _missing_program(words[0], step.folder, env)
         or _missing_package(words, step.folder, env)
         or _missing_rakefile(words, step.folder)
         or missing_python_tool(words, step.folder, env)
     )
+
+
+def undeclared(words: Words, folder: Folder) -> Problem | None:
+    """A call of a package script or a Make target that is not there."""
+    return _undeclared_script(words, folder) or _undeclared_target(words, folder)
 
 
 def _first_program(command: str, folder: Folder) -> Step | None:

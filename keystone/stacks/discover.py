@@ -44,7 +44,10 @@ class Discovery:
         yield Source.STACK, stacks
 
     def ban_on(self, command: str) -> str | None:
-        return self._instructions.ban_on(command) if self._instructions else None
+        """Where this folder's instructions, or those above it, forbid the command."""
+        ban = self._instructions.ban_on(command) if self._instructions else None
+        above = self.folder.upward()[1:2]
+        return ban or (Discovery(above[0]).ban_on(command) if above else None)
 
     def _make_target(self, kind: Kind) -> list[Found]:
         makefile = read_makefile(self.folder)

@@ -29,6 +29,8 @@ class ScriptCall:
 def script_call(words: Words) -> ScriptCall | None:
     """The script that `npm run X`, `yarn X` and so on ask for."""
     manager = program_name(words[0]) if words else ""
+    if manager == "node" and words[1:2] == ("--run",):
+        return script_call(("npm", "run", *words[2:]))
     if manager not in MANAGERS:
         return None
     with_values = (*_FOLDER_OPTIONS, *_WORKSPACE_OPTIONS, *(("-w",) if manager == "npm" else ()))

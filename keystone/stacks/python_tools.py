@@ -1,6 +1,7 @@
 """Confirming that a Python tool is in the project's environment, without creating one."""
 
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import Mapping
@@ -19,7 +20,7 @@ _PROBE = (
     "sys.exit(0 if spec and spec.origin else 3)"
 )
 _NOT_FOUND = 3
-_PLAIN_UV_OPTIONS = ("--frozen", "--locked", "--no-sync", "--all-extras", "--all-groups", "--dev")
+_OTHER_ENVIRONMENT = re.compile(r"--(?:with|isolated|no-project|project|directory|active|script)")
 
 
 def missing_python_tool(words: Words, folder: Folder, env: Mapping[str, str]) -> Problem | None:
@@ -27,21 +28,26 @@ def missing_python_tool(words: Words, folder: Folder, env: Mapping[str, str]) ->
     if program == "python" and words[1:3] == ("-m", tool):
         python = words[0] if "/" in words[0] else shutil.which(words[0], path=env.get("PATH"))
         return _missing(tool, python, folder, env, f"run `{words[0]} -m pip install {tool}`")
-    if words[1:2] != ("run",):
-        return None
-    # Both managers would create an environment, or quietly start a global tool.
-    options = (word for word in words[2:3] if word.startswith("-"))
-    if program == "uv" and all(option in _PLAIN_UV_OPTIONS for option in options):
-        python, remedy = _uv_python(folder, env), "run `uv sync --all-extras --all-groups`"
-        if not folder.first("pyproject.toml") or "--with" in words:
-            return None
-    elif program == "poetry":
-        python, remedy = _poetry_python(folder, env), "run `poetry install`"
-    else:
-        return None
+    if words[0] == "pytest" and (active := env.get("VIRTUAL_ENV")):  # not one from further on PATH
+        return _missing(tool, f"{active}/bin/python", folder, env, "install pytest there")
+    if words[:2] == ("poetry", "run"):
+        return _managed(tool, _poetry_python(folder, env), folder, env, "run `poetry install`")
+    in_project = folder.has("pyproject.toml") and not any(map(_OTHER_ENVIRONMENT.match, words))
+    if words[:2] == ("uv", "run") and in_project:
+        remedy = "run `uv sync`, with the extra or group that has the tool"
+        return _managed(tool, _uv_python(folder, env), folder, env, remedy)
+    return None
+
+
+def _managed(
+    tool: str, python: str | None, folder: Folder, env: Mapping[str, str], remedy: str
+) -> Problem | None:
+    """uv and Poetry would create an environment, or quietly start a global pytest."""
     if not python:
         return Problem(Obstacle.TOOL_MISSING, "the project has no virtualenv yet", remedy)
-    return _missing(tool, python, folder, env, remedy) if tool == "pytest" else None
+    if tool != "pytest" and shutil.which(tool, path=env.get("PATH")):
+        return None
+    return _missing(tool, python, folder, env, remedy)
 
 
 def _missing(

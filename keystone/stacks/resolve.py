@@ -43,7 +43,7 @@ def resolve_suites(
     others = tuple(kind for kind in kinds if kind not in overrides)
     suites = [_suite(root, whole, tuple(overrides), overrides)]
     suites += [_suite(root, entry, others, {}) for entry in config.suites if others]
-    elsewhere = Command(None, None, Source.NONE, "", Obstacle.ABSENT, "another suite runs it")
+    elsewhere = Command(None, None, Source.CONFIG, "", Obstacle.ABSENT, "another suite runs it")
     return tuple(
         replace(suite, commands=dict.fromkeys(kinds, elsewhere) | suite.commands)
         for suite in suites

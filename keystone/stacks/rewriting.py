@@ -7,6 +7,7 @@ from keystone.stacks.expand import Step, expand
 from keystone.stacks.folder import Folder
 from keystone.stacks.package_scripts import MANIFEST, script_call, scripts_in
 from keystone.stacks.shell import Simple
+from keystone.stacks.task_files import task_lines
 from keystone.stacks.wrappers import Words, skip_options, unwrap
 
 _FLAG = re.compile(
@@ -38,19 +39,31 @@ _FORMATTER = re.compile(
 _CHECK_ONLY = re.compile(
     r"--?check(?:-only)?|-c|-d|--version|--verify-no-changes|--check-formatted|--output=none|none"
 )
+_OFFERS_TO_FIX = re.compile(
+    r"""(?:fix|write|update)[\w-]{0,20}["']?(?:[)|]| \])|\$\{?\w{0,20}(?:FIX|UPDATE)""", re.I
+)
 _NOT_A_TOOL = ("echo", "printf", "grep", "test", "[", "[[")
 
 
 def rewriting_part(command: str, folder: Folder) -> str | None:
     """The first simple command that rewrites files, however deep in scripts and recipes."""
     for step in expand(command, folder):
-        for inner in (step, *_in_shell_script(step), *_in_workspaces(step)):
-            if rewrites(inner.simple):
-                return inner.simple.text
+        for inner in (step, *_in_shell_script(step), *_in_task(step), *_in_workspaces(step)):
+            simple = inner.simple
+            if _rewrites(simple) and (simple.text in command or not _tidies_output(simple)):
+                return simple.text
     return None
 
 
-def rewrites(simple: Simple) -> bool:
+def _tidies_output(simple: Simple) -> bool:
+    """A script that formats files by name has just generated them."""
+    words = unwrap(simple.words)
+    files = [word for word in words[1:] if not word.startswith("-") and word != "format"]
+    named = files and all(re.fullmatch(r"[\w./-]*\w\.\w+", name) for name in files)
+    return bool(named) and not {"--write", "-w"}.isdisjoint(words)
+
+
+def _rewrites(simple: Simple) -> bool:
     words = _without_manager(unwrap(simple.words))
     if not words or words[0] in _NOT_A_TOOL or _NEGATIONS.intersection(words):
         return False
@@ -69,7 +82,7 @@ def _without_manager(words: Words) -> Words:
 
 
 def _in_shell_script(step: Step) -> tuple[Step, ...]:
-    """A script's unconditional lines. An indented `--fix` usually waits for an option."""
+    """A script's lines. If it offers an option to fix, only those that run without one."""
     words = step.simple.words
     name = "".join(words[1:2] if words[:1] in (("sh",), ("bash",)) else words[:1])
     if name.startswith("/") or not ("/" in name or name.endswith(".sh")):
@@ -77,8 +90,14 @@ def _in_shell_script(step: Step) -> tuple[Step, ...]:
     text = step.folder.text(name)
     if not name.endswith(".sh") and not re.match(r"#!.*sh\b", text):
         return ()
-    lines = re.findall(r"^(?!if |case |#)\S.*", text.replace("\\\n", " "), re.M)
-    return expand("\n".join(lines), step.folder)
+    text = text.replace("\\\n", " ")
+    if _OFFERS_TO_FIX.search(text):
+        text = "\n".join(re.findall(r"^(?!if |case |\[)\S.*", text, re.M))
+    return expand(text, step.folder)
+
+
+def _in_task(step: Step) -> tuple[Step, ...]:
+    return expand("\n".join(task_lines(step.simple.words, step.folder)), step.folder)
 
 
 def _in_workspaces(step: Step) -> Iterator[Step]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from keystone.model.commands import Kind
+from keystone.stacks.confirm import undeclared
 from keystone.stacks.folder import Folder
 from keystone.stacks.instructions import wording
 from keystone.stacks.instructions.files import Document
@@ -50,11 +51,12 @@ class Advice:
             for mention in self._mentions
             if mention.role.kind is kind
             and not (kind is Kind.TEST and wording.says_narrow(mention.snippet))
+            and not (kind is Kind.LINT and wording.says_it_fixes(mention.snippet))
         ]
         safe = {c for c in {m.command for m in usable} if not rewriting_part(c, self._folder)}
         usable = [mention for mention in usable if mention.command in safe]
         usable = [mention for mention in usable if mention.role.fit > Fit.PART] or usable
-        usable = self._at_home(usable)
+        usable = self._at_home(self._without_strays(usable))
         if all("integration" in mention.role.name for mention in usable):
             return []
         usual = [split_commands(found.command)[-1].words for found in conventional]
@@ -62,6 +64,17 @@ class Advice:
             Found(mention.command, mention.snippet.origin, mention.role.fit is Fit.PART)
             for group in _groups(usable)
             for mention in _best_of(group, usual)[: None if kind is Kind.TEST else 1]
+        ]
+
+    def _without_strays(self, mentions: list[Mention]) -> list[Mention]:
+        """Without a bare `make test` that can only be short for a `cd x && make test` nearby."""
+        placed = {mention.role for mention in mentions if mention.place != "."}
+        return [
+            mention
+            for mention in mentions
+            if mention.place != "."
+            or mention.role not in placed
+            or not undeclared(split_commands(mention.command)[-1].words, self._folder)
         ]
 
     def _at_home(self, mentions: list[Mention]) -> list[Mention]:

@@ -17,7 +17,7 @@ from keystone.stacks.shell import Simple, split_commands
 
 _UNKNOWN = "<unknown>"
 _NAMED_FOLDER = re.compile(
-    r"(?i)\b(?:from|inside|within|in|cd)(?: the| into)? `(?:cd )?([\w.][\w./-]*)`"
+    r"(?i)\b(?:from|inside|within|in|cd)(?: the| into)? `([\w.][\w./-]*)`"
     r"|\(`?([\w./-]+)/`?\)"
 )
 _NOT_A_WORKING_FOLDER = re.compile(r"(?i).*(?:tests?|specs?)_*/?|.*\w\.\w+|.*file|src|\.|\.\..*")
@@ -110,10 +110,10 @@ class _Shell:
             gone_back = self.family and there and family not in (*there, ANY_STACK)
             return "." if gone_back else self.place
         at_root = has_manifest(self.folder, family)
-        context = (snippet.intro, *reversed(snippet.headings))
+        context = (snippet.nearby, snippet.intro, *reversed(snippet.headings))
         for match in (match for text in context for match in _NAMED_FOLDER.finditer(text)):
             name = posixpath.normpath(match[1] or match[2])
-            told = match[0].lower().startswith(("from", "cd")) and not at_root
+            told = match[0].lower().startswith(("from", "cd")) and match[0].endswith("/`")
             if not _NOT_A_WORKING_FOLDER.fullmatch(name) and (
                 told or family in self._stacks_in(name)
             ):
@@ -121,9 +121,11 @@ class _Shell:
         if at_root:
             return "."
         # "### Backend", with the only manifest in backend/.
-        words = re.findall(r"[a-z][\w-]+", " ".join((snippet.before, *context)).lower())
+        words = re.findall(
+            r"[a-z][\w-]+", " ".join((snippet.before, snippet.after, *context)).lower()
+        )
         homes = (w for w in (self.visited, *words) if has_manifest(self.folder.below(w), family))
-        return next(homes, ".")
+        return next(homes, _UNKNOWN if self.visited == _UNKNOWN else ".")
 
 
 def _role(simple: Simple, snippet: Snippet) -> Role | None:

@@ -29,6 +29,7 @@ class Snippet:
     before: str = ""  # the start of its sentence, or the comment above it
     after: str = ""  # the rest of its sentence or table row, or the comment beside it
     intro: str = ""  # the paragraph that leads into its list, table or fence
+    nearby: str = ""  # its whole sentence, with the code spans spelt out
     headings: tuple[str, ...] = ()
     fence: int | None = None  # the same for the lines of one code block
     listed: bool = True  # in a fence, a list or a table, not in running prose
@@ -104,7 +105,7 @@ def _in_paragraph(token: Token, context: Snippet) -> Iterator[Snippet]:
 
 def _in_text(text: str, spans: list[str], line: int, context: Snippet) -> Iterator[Snippet]:
     position = 0
-    for code in spans:
+    for index, code in enumerate(spans):
         previous, position = position, text.index(CODE, position) + 1
         line += text.count("\n", previous, position)
         start = max(0, position - MAX_CONTEXT_CHARACTERS)
@@ -118,8 +119,15 @@ def _in_text(text: str, spans: list[str], line: int, context: Snippet) -> Iterat
             origin=f"{context.origin}:{line}",
             before=before.replace("\n", " "),
             after=after.replace("\n", " "),
+            nearby=_spelt(f"{before}{CODE}{after}", spans[index - before.count(CODE) : index + 9]),
             listed=bool(leads) or labelled or text == CODE,
         )
+
+
+def _spelt(text: str, spans: list[str]) -> str:
+    for span in spans:
+        text = text.replace(CODE, f"`{span[:MAX_CONTEXT_CHARACTERS]}`", 1)
+    return text
 
 
 def _flatten(token: Token) -> tuple[str, list[str]]:

@@ -24,7 +24,7 @@ _BANNED_BEFORE = _pattern(
     r"|\b(?:never|don['’]t|do not|avoid|forbidden|prohibited|banned|wrong|bad|deprecated) ?: *"
     rf"|[❌🚫⛔✗]\ufe0f? *(?:\w+:? )?"
     r"|(?:不要|禁止|请勿|請勿|切勿|不得|不能|不可|不准|别|避免|严禁|而不是|而非|不应该?)"
-    rf"(?:(?!忘|跳过|省略)[^，,：:{CODE}]){{0,10}}|(?:禁止|NG)[^：:]{{0,6}}[：:] *)"
+    rf"(?:(?!忘|跳过|省略)[^，,：:{CODE}]){{0,10}}|(?:禁止|\bNG\b)[^：:]{{0,6}}[：:] *)"
     rf"{_OTHERS}$"
 )
 _BANNED_AFTER = _pattern(
@@ -37,7 +37,7 @@ _BANNED_AFTER = _pattern(
 )
 # A warning about one way of running it is no ban on the command.
 _QUALIFIED = _pattern(
-    r"^ *(?:with|without|from|while|twice|more than|repeatedly|concurrently|after (?:each|every)"
+    r"^ *(?:with|without|from|while|twice|more than|repeatedly|concurrently|between|after e\w+"
     r"|in (?:parallel|watch|the background)|for (?:each|every|docs?|documentation|small|trivial))\b"
 )
 _BAN_TITLE = _pattern(
@@ -45,13 +45,14 @@ _BAN_TITLE = _pattern(
     r"(?:never|not|do not|don['’]?ts?)"
     rf"(?: to)?(?: do| {_USE}\b[\w ]*| this| these)?|avoid(?: th\w+.*)?|[\w ]+ to avoid"
     r"|(?:forbidden|prohibited|banned|deprecated|wrong|incorrect|bad)(?: \w+)?(?: *[-:(—].*)?)\W*$"
-    r"|^\W*[❌🚫⛔]|^\W*(?:禁止|不要|请勿|严禁|错误(?:示例|做法))|(?:禁止\w{0,4}|てはいけない\w{0,4}"
-    r"|(?:実行|使用)しない\w{0,6}|使わない\w{0,6})\W*$"
+    r"|^\W*[❌🚫⛔]|^\W*(?:禁止|不要|请勿|严禁|错误(?:示例|做法))"
+    r"|(?:禁止|てはいけない|(?:実行|使用)しない|使わない)\w{0,6}\W*$"
 )
 _ONLY_A_VERB = _pattern(rf"\W*(?:{_USE}|using|running|运行|使用|执行)?\W*")
 _WHOLE = _pattern(
     r"\b(?:all|every|full|whole|entire|complete)(?: the)?(?: unit)?[ -](?:tests?|specs?|suite)"
-    r"|\btests? \(?all\b|^\W*all\W*$|(?:全て|すべて)のテスト|全テスト|(?:所有|全部|全量|完整)的?(?:单元)?测试"
+    r"|^\W*(?:tests? \(?)?all\W*$"
+    r"|(?:全て|すべて)のテスト|全テスト|(?:所有|全部|全量|完整)的?(?:单元)?测试"
 )
 _NARROW = _pattern(
     r"\b(?:single(?![ -](?:run|pass|shot|thread|command))|specific|individual|particular|focused"
@@ -59,6 +60,10 @@ _NARROW = _pattern(
     r"|単一|特定|個別|单个|指定"
 )
 _WATCH = _pattern(r"(?<!no )(?<!no-)(?<!non-)(?<!not )(?<!without )\bwatch|ウォッチ|監視|监听|监视")
+_FIXES = _pattern(
+    r"(?<!no )(?<!without )(?<![:-])\b(?:auto-?(?:fix|format|correct)|and fix|[+&] fix|applies fix)"
+    r"|自動修正|自动修复"
+)
 _RUN = _pattern(
     r"\b(?:run|runs|running|execute|use|with|via|pass|passes|verify|ensure|before|after|command)\b"
     r"|[:：]\s*$|実行|使|运行|执行|通过"
@@ -96,6 +101,10 @@ def says_narrow(snippet: Snippet) -> bool:
     main = re.split(r"[(（,;]| (?:and|or|with|but) ", label)[0]
     watching = _WATCH.search(label) and not re.search(r"\b(?:for|or|add)\b|--watch|:watch", label)
     return bool(watching or (_NARROW.search(main) and not _WHOLE.search(label)))
+
+
+def says_it_fixes(snippet: Snippet) -> bool:
+    return any(map(_FIXES.search, _labels(snippet)[:1]))
 
 
 def says_just_tests(snippet: Snippet) -> bool:
