@@ -44,7 +44,8 @@ def script_call(words: Words) -> ScriptCall | None:
     own, arguments = words[: len(words) - len(rest)], rest[1:]
     if manager == "npm":  # npm keeps every option before `--` to itself
         cut = arguments.index("--") if "--" in arguments else len(arguments)
-        own, arguments = own + arguments[:cut], arguments[cut + 1 :]
+        passed = skip_options(arguments[:cut], with_values)
+        own, arguments = own + arguments[:cut], passed + arguments[cut + 1 :]
     usual = (explicit and manager in ("npm", "pnpm")) or bool(_USUAL_NAME.fullmatch(name))
     return ScriptCall(
         manager,

@@ -35,7 +35,9 @@ class Mention:
 def mentions_in(snippets: list[Snippet], folder: Folder) -> Iterator[Mention]:
     for _, section in groupby(snippets, lambda snippet: snippet.headings):
         shell = _Shell(folder)
-        for _, block in groupby(section, lambda snippet: snippet.fence or object()):
+        for _, block in groupby(
+            section, lambda snippet: object() if snippet.fence is None else snippet.fence
+        ):
             lines = list(block)
             for snippet in lines:
                 yield from shell.read(snippet)
@@ -89,10 +91,11 @@ class _Shell:
 
     def _move(self, target: str, text: str) -> None:
         itself = self.cloned or target.partition("/")[0] == self.folder.path.name
-        nested = posixpath.normpath(f"{self.place or '.'}/{target}")
+        base = self.visited if target.startswith("..") else self.place or "."
+        nested = posixpath.normpath(f"{base}/{target}")
         if itself and not self._stacks_in(target):
             self.place = posixpath.normpath(target.partition("/")[2] or ".")
-        elif has_placeholder(text) or target[:1] in "/~-" or nested.startswith(".."):
+        elif has_placeholder(f"{text} {nested}") or target[:1] in "/~-" or nested.startswith(".."):
             self.place = _UNKNOWN
         elif target.startswith("..") or self.folder.has(nested):
             self.place = nested

@@ -18,7 +18,7 @@ _SHELLS = re.compile(r"|(?:ba|z|fi)?sh|shell.*|console|terminal|text|txt|plain(?
 _HTML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?;]\s|[。！？；]|(?<=\0)\n(?=[A-Z❌✅])")
 _LEAD = re.compile(r"\W{0,6}(?:\S{1,20}\s+){0,5}\S{0,20}")
-_PLAIN_COMMAND = re.compile(r"(?:([^:：]{1,40})[:：] *)?([\w./-]+ [ -~]+)")
+_PLAIN_COMMAND = re.compile(r"([^:：]{1,40}[:：]) *([\w./-]+ [ -~]+)")
 _TRAILING_COMMENT = re.compile(r"""((?:'[^']*'|"[^"]*"|\S#|[^#])*+)(?:#(.*))?""")
 
 
@@ -98,9 +98,9 @@ def _in_row(tokens: list[Token], start: int, context: Snippet) -> Iterator[Snipp
 def _in_paragraph(token: Token, context: Snippet) -> Iterator[Snippet]:
     text, spans = _flatten(token)
     yield from _in_text(text, spans, _line(token), context)
-    if not spans and (plain := _PLAIN_COMMAND.fullmatch(text)) and (plain[1] or context.listed):
+    if not spans and (plain := _PLAIN_COMMAND.fullmatch(text)):
         origin = f"{context.origin}:{_line(token)}"
-        yield replace(context, code=plain[2], origin=origin, before=plain[1] or "", listed=False)
+        yield replace(context, code=plain[2], origin=origin, before=plain[1], listed=False)
 
 
 def _in_text(text: str, spans: list[str], line: int, context: Snippet) -> Iterator[Snippet]:

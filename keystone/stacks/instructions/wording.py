@@ -66,7 +66,7 @@ _FIXES = _pattern(
 )
 _RUN = _pattern(
     r"\b(?:run|runs|running|execute|use|with|via|pass|passes|verify|ensure|before|after|command)\b"
-    r"|[:：]\s*$|実行|使|运行|执行|通过"
+    rf"|[:：]\s*(?:$|{CODE})|実行|使|运行|执行|通过"
 )
 _IMPERATIVE = _pattern(r"\b(?:run|runs|running|execute)\b|実行|运行|执行")
 _JUST_TESTS = _pattern(r"\W*(?:runs? )?(?:the |all |full )*tests?(?: suite)?\W*")
