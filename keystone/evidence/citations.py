@@ -13,7 +13,7 @@ def check_citation(citation: Citation, text: str | None) -> CheckedCitation:
     """
     if text is None:
         return CheckedCitation(citation, Standing.GONE)
-    lines = _lines(text.removesuffix("\n"))
+    lines = _lines(text.removesuffix("\n").removesuffix("\r"))
     first, last = citation.lines or (1, len(lines))
     quote = "\n".join(_lines(citation.quote)).strip("\n")
     if not quote:

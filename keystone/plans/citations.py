@@ -14,7 +14,7 @@ _PLACE = re.compile(
     rf"(?<![\w.@~/:+-])(?![(\[])(?P<path>{_PATH})(?![\w/]|\.\w)(?:::(?P<symbol>[\w.:]+))?{_LINES}?"
 )
 _LINES_ALONE = re.compile(_LINES)
-_QUOTED = re.compile(r'"((?:[^"\\]|\\.){1,2000})"|“([^“”]+)”|「([^「」]+)」')
+_QUOTED = re.compile(r'(?<!\\)"((?:[^"\\]|\\.){1,2000})"|“([^“”]+)”|「([^「」]+)」')
 _SYMBOL = re.compile(r"[\w.:#$]+(?:\(\))?")
 _BARE_SYMBOL = re.compile(r"\(([\w.:#$]+(?:\(\))?)\)|\b(?:in|symbol:?) ([\w.:#$]*\w(?:\(\))?)")
 _CONNECTIVE = re.compile(r"\([^()]*\)|\b(?:in|lines?|symbol|quote|L?\d+)\b|[^\w\s]")

@@ -130,7 +130,7 @@ def _started(text: str) -> str:
 
 def _one_line(name: str) -> str:
     """Spaces are kept as they are: they matter in a test's name and in a command."""
-    return printable(re.sub(r"[\r\n]+", " ", name))
+    return printable(re.sub(r"\r\n?|\n", " ", name))
 
 
 def _folded(text: str) -> str:

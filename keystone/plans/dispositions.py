@@ -15,7 +15,7 @@ UNRECONCILED = Titles(("unreconciled", "unreconciled items", "unreconciled set",
 ITEM = re.compile(r"(?:spec )?item|scenario|requirement|id$")
 STATUS = re.compile(r"status|classification")
 DISPOSITION = re.compile(r"disposition")
-NOTE = re.compile(r"note|reason|comment")
+NOTE = re.compile(r"note|reason|comment|why|rationale")
 
 _STATUSES = {"conformed": "Conformed", "diverged": "Diverged", "notbuilt": "Not-built"}
 _STATUS = re.compile(r"(?i)(?<!not )\b(conformed|diverged|not[- _]?built)\b")
@@ -47,7 +47,8 @@ def disposition_in(text: str) -> tuple[Disposition | None, str]:
     for disposition, pattern in ((Disposition.FIX, _FIX), (Disposition.ACCEPTED, _ACCEPTED)):
         if found := pattern.search(text):
             note = re.sub(r"(?i)^[\s:;,.)—–-]*(?:(?:reason|note): )?", "", text[found.end() :])
-            return disposition, note[1:-1] if re.fullmatch(r"\([^()]*\)", note) else note
+            is_bracketed = re.fullmatch(r"\(?[^()]*\)", note)
+            return disposition, note.strip("()") if is_bracketed else note
     return None, ""
 
 

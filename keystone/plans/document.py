@@ -24,6 +24,9 @@ _STATUS_LABELS = frozenset(
 )
 
 
+_PREAMBLE = re.compile(r"meta|info|overview|summary|header|document|概要|概述|信息|情報")
+
+
 @dataclass(frozen=True)
 class Document:
     text: str
@@ -58,21 +61,19 @@ class Document:
 
 
 def _stated_status(blocks: tuple[Block, ...]) -> str:
-    """From a Status section, or a line near the top: one further down is a task's or a review's."""
-    sections = 0
-    for block, after in zip(blocks, (*blocks[1:], None), strict=False):
+    """From a Status section, or a line at the top: one further down is a task's or a review's."""
+    at_top = True
+    for at, (block, after) in enumerate(zip(blocks, (*blocks[1:], None), strict=False)):
         if isinstance(block, Heading):
-            if block.level <= 2 and (status := _status_in(block.text)):
+            title = plain(block.text).rstrip(":：").casefold()
+            if title in _STATUS_LABELS and isinstance(after, Paragraph | Item):
+                status = _status_in(after.text) or after.text.partition("\n")[0]
+            else:
+                status = _status_in(block.text)
+            if status and (at_top or block.level <= 2):
                 return status
-            is_status = plain(block.text).rstrip(":：").casefold() in _STATUS_LABELS
-            if (
-                is_status
-                and (block.level <= 2 or sections < 2)
-                and isinstance(after, Paragraph | Item)
-            ):
-                return _status_in(after.text) or after.text.partition("\n")[0]
-            sections += min(block.level - 1, 2)
-        elif sections < 2 and (status := _status_of(block)):
+            at_top = at_top and (at == 0 or block.level == 1 or bool(_PREAMBLE.search(title)))
+        elif at_top and (status := _status_of(block)):
             return status
     return ""
 

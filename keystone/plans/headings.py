@@ -9,7 +9,7 @@ from keystone.plans.inline import plain
 
 MAX_TITLE_CHARACTERS = 300
 
-_SEPARATOR = re.compile(r"[:/|()\[\]【】,・—–]| - ")
+_SEPARATOR = re.compile(r"[:/|()\[\]【】,・—–✅✓✔]| - ")
 _JOINER = re.compile(r"&| and | for .*")
 _NUMBERING = re.compile(r"^(?:(?:\d+|[ivx]+(?= )|[a-z](?= )|[一二三四五六七八九十]+(?= )) ?)+")
 _QUALIFIERS = re.compile(
@@ -41,7 +41,7 @@ class Titles:
 
     def match_whole(self, title: str) -> bool:
         """`Acceptance criteria (MVP)`, but not `Stories and acceptance criteria`."""
-        return _words(_NUMBERING.sub("", _words(_folded(title).partition("(")[0]))) in self.titles
+        return _NUMBERING.sub("", _words(_folded(title).partition("(")[0])) in self.titles
 
 
 @lru_cache(maxsize=4096)
@@ -68,6 +68,7 @@ ACCEPTANCE = _titles(
     "验收标准, 验收条件, 验收准则, 接受标准, 驗收標準, 驗收條件, 驗收準則",
     "인수 기준, 인수 조건, 수용 기준, 수락 기준, 승인 기준, 허용 기준",
     "criterios de aceptación, critérios de aceitação, critérios de aceite, critères d'acceptation",
+    "criterio de aceptación, critério de aceitação, critério de aceite, critère d'acceptation",
     "akzeptanzkriterien, abnahmekriterien, criteri di accettazione, acceptatiecriteria",
     "критерии приемки, критерии приёмки, tiêu chí chấp nhận",
 )

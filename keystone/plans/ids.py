@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from keystone.model.plans import Criterion
+from keystone.plans.inline import plain
+from keystone.plans.markdown import Block, Fence, Paragraph, Table
 
 _NUMBER = r"\d{1,6}(?:[.-][A-Z]{0,3}\d{1,6}){0,4}[a-z]?"
 _USUAL = (
@@ -32,6 +34,16 @@ def split_id(text: str) -> tuple[str, str]:
         return "", text
     written = found["a"] or found["b"] or found["c"] or found["d"]
     return re.sub(r"(?<=\w)[ #]+", "", written), text[found.end() :]
+
+
+def leading_id(block: Block) -> str:
+    """The id that a block opens with. `C1 and C2 can wait` is a remark, and has none."""
+    if isinstance(block, Table | Fence):
+        return ""
+    words = plain(block.text).lstrip("✅✓✔ ")
+    id, rest = split_id(words)
+    runs_on = words.startswith(f"{id} {rest[:1]}") and rest[:1].islower()
+    return "" if runs_on and isinstance(block, Paragraph) and block.text.startswith(id) else id
 
 
 def with_ids(criteria: Sequence[Criterion]) -> tuple[Criterion, ...]:

@@ -39,9 +39,12 @@ def links_in(line: str, fenced: str = "") -> tuple[Link, ...] | None:
         return tuple(Link(kind, target.strip()) for target in targets if target.strip())
     if _NO_VALUE.fullmatch(value):
         return ()
+    # `Test: log in twice` and `Run: the import` are prose, in plans that never heard of links.
+    typed_as_ours = line.lstrip("*_").startswith(key) or "function" in key
     if kind is LinkKind.TEST:
-        return tuple(Link(kind, name) for name in names_in(value)) or None
-    command = _command(value, typed_as_ours=line.lstrip("*_").startswith("run"))
+        is_prose = not typed_as_ours and "`" not in value and " " in value
+        return None if is_prose else tuple(Link(kind, name) for name in names_in(value)) or None
+    command = _command(value, typed_as_ours)
     return (Link(kind, command),) if command else None
 
 
@@ -62,7 +65,9 @@ def names_in(value: str) -> list[str]:
     if not code_spans(value):
         value = " ".join(value.split())
         names = [
-            name for name in re.split(r"\s*(?:[,;、，](?![^\[]*\])|<br ?/?>)\s*", value) if name
+            name
+            for name in re.split(r"\s*(?:[,;、，](?![^\[]{0,200}\])|<br ?/?>)\s*", value)
+            if name
         ]
         return [value] if any(" " in name for name in names) else names
     names = []
@@ -75,7 +80,7 @@ def names_in(value: str) -> list[str]:
 
 
 def _command(value: str, typed_as_ours: bool) -> str:
-    """One code span, or bare text after a lower-case `run:`. `Run: the import twice` is prose."""
+    """One code span with at most a remark after it, or bare text after a lower-case `run:`."""
     (before, code), *rest = split_at_code(value)
     if not code:
         return re.sub(r"\s*\n\s*", " ", value) if typed_as_ours else ""

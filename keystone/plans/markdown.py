@@ -63,6 +63,7 @@ class Table:
 Block = Heading | Paragraph | Fence | Item | Table
 
 _RULE = re.compile(r"[|: \t]*-[-|: \t]*")
+_DATA_ROW = re.compile(r"\| *[A-Za-z]{1,4}-?\d+ *\|.*`")
 _BARE_PIPE = re.compile(r"(?<!\\)\|")
 _CHECKBOX = re.compile(r"(?:\\?\[[ xX~/✓✔-]?\\?\](?!\()|[☐☑☒✅⬜✓✔]\ufe0f?)\s*")
 
@@ -154,7 +155,7 @@ class _Reader:
 def _table(lines: list[str], first: int) -> Table:
     """Rows typed without a header make a table too, whose column names are empty."""
     lines = [line.lstrip("> \t") for line in lines]
-    has_header = len(lines) > 1 and bool(_RULE.fullmatch(lines[1]))
+    has_header = len(lines) > 1 and _RULE.fullmatch(lines[1]) and not _DATA_ROW.match(lines[0])
     header = _cells(lines[0], MAX_COLUMNS) if has_header else ()
     typed = [
         (_cells(line, len(header)), number)

@@ -5,7 +5,7 @@ import re
 from keystone.model.plans import Plan
 from keystone.plans.inline import without_code
 
-_PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}|(?<!\w)\[[^\[\]]+\]|\{[^{}]+\}|<[^<>]+>|【[^【】]+】")
+PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}|(?<!\w)\[[^\[\]]+\]|\{[^{}]+\}|<[^<>]+>|【[^【】]+】")
 _SCAFFOLD = re.compile(
     r"(?i)\b(?:given|when|then|and|if|while|where|the|a|system|shall|must|should|users?|be|able|to"
     r"|scenario|acceptance|criterion|criteria|first|second|third|tbd|todo|x+|\d+)\b|[\W_]"
@@ -21,14 +21,14 @@ def is_unfilled(plan: Plan) -> bool:
     texts = [criterion.text for criterion in plan.criteria]
     if texts and all(map(_is_blank, texts)):
         return True
-    holding = sum(bool(_PLACEHOLDER.search(without_code(text))) for text in texts)
+    holding = sum(bool(PLACEHOLDER.search(without_code(text))) for text in texts)
     title = re.split("[:：]", plan.title)[-1]
-    has_blank_title = bool(_PLACEHOLDER.search(title)) and _is_blank(title)
+    has_blank_title = bool(PLACEHOLDER.search(title)) and _is_blank(title)
     return has_blank_title and 2 * holding >= len(texts)
 
 
 def _is_blank(text: str) -> bool:
-    rest = _SHOUTED_STEP.sub(" ", _PLACEHOLDER.sub(" ", text))
+    rest = _SHOUTED_STEP.sub(" ", PLACEHOLDER.sub(" ", text))
     if rest == text and not _PROMPT.search(text):
         return False
     return not _SCAFFOLD.sub("", rest)

@@ -8,15 +8,13 @@ from itertools import takewhile
 from keystone.errors import KeystoneError
 from keystone.plans.document import Document
 from keystone.plans.headings import ASIDES, NOT_CRITERIA, Titles
-from keystone.plans.ids import split_id
+from keystone.plans.ids import leading_id
 from keystone.plans.inline import labelled, plain
 from keystone.plans.markdown import Block, Fence, Heading, Item, Paragraph, Table
+from keystone.plans.steps import GIVEN, STEP
 
 _BOLD = re.compile(r"\W{0,3}(\*\*|__)(?:(?!\1).)+\1\s*(?:[(（][^()]*[)）])?\s*[:：]?")
 _POINTS_ON = re.compile(r"(?i)(?:[:：]|\bbelow\.?|^\(.*\))$")
-STEP = re.compile(
-    r"(?i)(?:given|when|then|and|but|scenario|if|while)\b|前提|もし|ならば|假如|假设|给定|当|那么"
-)
 
 
 @dataclass(frozen=True)
@@ -24,6 +22,7 @@ class Section:
     title: str
     parents: tuple[str, ...]  # the headings above it, outermost first
     blocks: tuple[Block, ...]
+    is_remark: bool = False  # one line: `Definition of done: it works`
 
     def owner(self, pattern: re.Pattern[str]) -> str:
         """The pattern's first group, from the nearest heading that it matches."""
@@ -37,7 +36,8 @@ def find_sections(document: Document, titles: Titles) -> list[Section]:
     if isinstance(last, Fence) and not last.closed and _hides_criteria(last, sections, titles):
         cause = f"{document.path}:{last.line}: this code fence is never closed and hides criteria."
         raise KeystoneError(cause, "Close the fence.")
-    return sections
+    # Beside a real list, such remarks belong to its steps.
+    return [section for section in sections if not section.is_remark] or sections
 
 
 def headed(blocks: tuple[Block, ...]) -> Iterator[tuple[Heading, Section]]:
@@ -83,7 +83,8 @@ def _sections(
             title, body = opening
             if isinstance(block, Paragraph):
                 end = _label_end(blocks, at, titles)
-            yield Section(title, outer, (*body, *blocks[at + 1 : end]))
+            is_remark = end == at + 1 and [each.line for each in body] == [block.line]
+            yield Section(title, outer, (*body, *blocks[at + 1 : end]), is_remark)
         elif isinstance(block, Item) and block.children:
             yield from _sections(block.children, titles, (*outer, plain(block.text)))
         at = end
@@ -136,7 +137,7 @@ def _label_end(blocks: tuple[Block, ...], at: int, titles: Titles) -> int:
         if _opening(block, titles):
             return end
         words = plain(block.text)
-        if split_id(words)[0] or STEP.match(words) or (grouped and _is_group_label(block)):
+        if leading_id(block) or STEP.match(words) or (grouped and _is_group_label(block)):
             continue
         if (end > at + 1 or block.text.startswith("**")) and not _list_goes_on(blocks, end):
             return end
@@ -149,7 +150,7 @@ def _list_goes_on(blocks: tuple[Block, ...], at: int) -> bool:
     if not isinstance(after, Item):
         return False
     words = plain(after.text)
-    is_like_one = words[:6].lower() == "given " or bool(re.match(r"A?C-?\d", words))
+    is_like_one = bool(GIVEN.match(words) or re.match(r"A?C-?\d", words))
     return is_like_one or after.number not in ("", "0", "1")
 
 

@@ -5,8 +5,7 @@ import re
 from keystone.model.plans import Plan
 from keystone.plans.document import Document
 from keystone.plans.entries import entries_of, has_lettered_ids, numbered
-from keystone.plans.formats.lists import listed
-from keystone.plans.formats.protocol import markdown_plan
+from keystone.plans.formats.lists import listed, markdown_plan
 from keystone.plans.headings import ACCEPTANCE, CRITERIA
 from keystone.plans.ids import distinct
 from keystone.plans.sections import find_sections

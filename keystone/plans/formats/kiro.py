@@ -6,7 +6,7 @@ from dataclasses import replace
 from keystone.model.plans import Criterion, Plan
 from keystone.plans.document import Document
 from keystone.plans.entries import entries_of, numbered
-from keystone.plans.formats.protocol import markdown_plan
+from keystone.plans.formats.lists import markdown_plan
 from keystone.plans.headings import ACCEPTANCE
 from keystone.plans.sections import find_sections
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from keystone.model.plans import Criterion, Plan
 from keystone.plans.document import Document
 from keystone.plans.entries import entries_of
-from keystone.plans.headings import CRITERIA, LOOSER
+from keystone.plans.headings import CRITERIA, LOOSER, Titles
 from keystone.plans.ids import distinct
 from keystone.plans.markdown import Item, Table
 from keystone.plans.sections import Section, find_sections
@@ -22,6 +22,19 @@ def read(document: Document) -> Plan:
     criteria = listed(find_sections(document, CRITERIA.plus(document.extra_headings)))
     criteria = criteria or listed(find_sections(document, LOOSER))
     return Plan(document.path, "markdown", tuple(criteria), document.title, document.status)
+
+
+def markdown_plan(document: Document, format: str, criteria: list[Criterion]) -> Plan | None:
+    """Another format's plan, with any list of our own that was added to it.
+
+    None without criteria, so that a document which only resembles that format is read on.
+    """
+    if not criteria:
+        return None
+    lines = {criterion.line for criterion in criteria}
+    ours = listed(find_sections(document, Titles(("done criteria", *document.extra_headings))))
+    added = (criterion for criterion in ours if criterion.line not in lines)
+    return Plan(document.path, format, (*criteria, *added), document.title, document.status)
 
 
 def listed(sections: list[Section]) -> list[Criterion]:

@@ -5,7 +5,7 @@ import re
 from keystone.model.plans import Criterion, Plan
 from keystone.plans.criterion import make_criterion
 from keystone.plans.document import Document
-from keystone.plans.formats.protocol import markdown_plan
+from keystone.plans.formats.lists import markdown_plan
 from keystone.plans.sections import headed
 
 _REQUIREMENT = re.compile(r"(?i)(?:requirement|需求|要件) ?[:：] ?")
@@ -19,14 +19,15 @@ def read(document: Document) -> Plan | None:
     criteria: list[Criterion] = []
     for heading, requirement in headed(document.blocks):
         named = _REQUIREMENT.match(requirement.title)
-        if not named or requirement.owner(_WITHDRAWN):
+        if not named:
             continue
         scenarios = [
             make_criterion(scenario.title[found.end() :], inner.line, scenario.blocks)
             for inner, scenario in headed(requirement.blocks)
             if (found := _SCENARIO.match(scenario.title))
         ]
-        # A requirement without a scenario is still required.
-        title = requirement.title[named.end() :]
-        criteria += scenarios or [make_criterion(title, heading.line, requirement.blocks)]
+        criteria += scenarios
+        if not scenarios and not requirement.owner(_WITHDRAWN):  # it is required all the same
+            title = requirement.title[named.end() :]
+            criteria.append(make_criterion(title, heading.line, requirement.blocks))
     return markdown_plan(document, "openspec", criteria)

@@ -30,7 +30,7 @@ def read(document: Document) -> Plan | None:
     except (RecursionError, ValueError) as error:
         cause = f"{document.path} is nested too deeply, or holds a number too long to read."
         raise KeystoneError(cause, "Check that it is the right file.") from error
-    names = [one_line(str(story.get("id", ""))) for story in stories]
+    names = [_name(story.get("id")) for story in stories]
     criteria = [
         replace(_criterion(written, name, document.path), id=f"{name}.{number}")
         for name, story in zip(names if all(names) else distinct(names), stories, strict=True)
@@ -45,6 +45,10 @@ def read(document: Document) -> Plan | None:
         one_line(title) if isinstance(title, str) else "",
         one_line(status).lower() if isinstance(status, str) else None,
     )
+
+
+def _name(id: Any) -> str:
+    return one_line(str(id)) if isinstance(id, str | int | float) else ""
 
 
 def _fields(value: Any) -> dict[str, Any]:

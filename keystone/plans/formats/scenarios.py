@@ -6,7 +6,7 @@ from dataclasses import replace
 from keystone.model.plans import Plan
 from keystone.plans.criterion import make_criterion
 from keystone.plans.document import Document
-from keystone.plans.formats.protocol import markdown_plan
+from keystone.plans.formats.lists import markdown_plan
 from keystone.plans.sections import headed
 
 _SCENARIO = re.compile(
