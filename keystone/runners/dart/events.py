@@ -107,6 +107,9 @@ def read_dart_test(record: Record, launch: Launch) -> Report:
             errors.append(LoadError(result.message, result.file, result.trace))
         elif result and not is_loading and not (test.done and test.done.hidden and not test.error):
             tests.append(result)
+    failed = errors or any(test.status is Status.FAILED for test in tests)
+    if run.done and run.done.success is False and tests and not failed:
+        errors.append(LoadError("dart test reports a failure outside any test"))
     unfinished = any(test.status is None for test in run.tests.values())
     ended = not run.damaged and run.done and run.done.success is not None and not unfinished
     never_began = record.exit_status and not run.tests

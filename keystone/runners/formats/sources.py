@@ -87,6 +87,9 @@ class Sources:
         if jvm := _JVM_FRAME.search(text):
             file = self.ending_in(jvm[1].replace(".", "/") + jvm[2], near)
             return Frame(file, int(jvm[3])) if file else None
+        _, root, below = text.partition(f"{self._root}/")  # which may hold spaces
+        if root:
+            text, base = below, self._root
         for name, line in _PLACE.findall(text):
             if file := self.exact(name, base):
                 return Frame(file, int(line))

@@ -18,7 +18,9 @@ from keystone.runners.watch.records import Record
 MAX_ERRORS = 20
 
 # The second form is what --verbose prints.
-_BINARY = re.compile(r" {5}Running (?:[^`].*? \((.+-\w{16})\)$|`([^ `]+-[0-9a-f]{16})[ `])")
+_BINARY = re.compile(
+    r" {5}Running (?:[^`].*? \((.+-\w{16})\)$|`((?:(?! --)[^`])+?-[0-9a-f]{16})[ `])"
+)
 _DOC_TESTS = re.compile(r" {3}Doc-tests (\S+)")
 _DOC_TEST = re.compile(r"(.+?) - (.*?) ?\(line (\d{1,9})\)")
 _ERROR = re.compile(r"error(?:\[E\d+\])?: ")
