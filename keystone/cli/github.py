@@ -56,9 +56,11 @@ def publish(
     for annotation in annotations:
         seen[annotation.level] += 1
         if seen[annotation.level] <= MOST_ANNOTATIONS:
-            placed = replace(annotation, file=_from_repository(annotation.file, root))
+            title, message = (mask(t, secrets) for t in (annotation.title, annotation.message))
+            file = _from_repository(annotation.file, root)
+            shown = replace(annotation, title=title, message=message, file=file)
             # The runner reads both streams, and stdout may be reserved for JSON.
-            print(mask(workflow_command(placed), secrets), file=sys.stderr)
+            print(workflow_command(shown), file=sys.stderr)
     _append_summary(mask(summary_markdown, secrets))
 
 

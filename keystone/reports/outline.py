@@ -6,6 +6,7 @@ from keystone.model.verdict import Result
 from keystone.text.clean import counted, listed
 
 CRITERIA_HEADER = ("Result", "Id", "Criterion", "Evidence")
+REASONS = "Reasons"
 
 _VERDICTS = {
     Result.PASS: "PASS",
@@ -47,7 +48,7 @@ def sections(receipt: Receipt) -> dict[str, list[str]]:
     """The entries under each heading that has any."""
     failed = (test for test in receipt.tests if test.status is Status.FAILED)
     entries = {
-        "Reasons": [_joined(f"{r.code}: {r.detail}", " — fix: ", r.fix) for r in receipt.reasons],
+        REASONS: [_joined(f"{r.code}: {r.detail}", " — fix: ", r.fix) for r in receipt.reasons],
         "Failed tests": [_joined(test.id, ": ", test.message) for test in failed],
         "Waivers": [_joined(f"{w.test}: {w.reason}", " — ", w.by) for w in receipt.waivers],
         "Controlled exception": [receipt.exception] if receipt.exception else [],

@@ -1,0 +1,79 @@
+"""One ref on a remote, read and extended without touching the user's index, branches or files."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from keystone.errors import KeystoneError
+from keystone.text.clean import listed
+from keystone.text.secrets import mask, secret_values
+from keystone.vcs.git import GitError, ask, git
+
+_FETCH = (
+    *("fetch", "--quiet", "--refmap=", "--no-write-fetch-head", "--no-tags", "--no-prune"),
+    *("--no-recurse-submodules", "--no-auto-maintenance", "--no-filter"),
+)
+# The ref holds no code, so the user's pre-push checks have nothing to say about it.
+_PUSH = ("push", "--quiet", "--no-verify", "--no-follow-tags", "--recurse-submodules=no")
+
+
+@dataclass(frozen=True)
+class RemoteRef:
+    top: Path  # of the work tree
+    remote: str  # a name, a URL or a path
+    ref: str
+
+    @property
+    def shown(self) -> str:
+        return self._masked(self.remote)
+
+    def tip(self) -> str | None:
+        """Where the ref points on the remote now; None if it has no such ref."""
+        listing = os.fsdecode(self._git("ls-remote", "--", self.remote, self.ref))
+        entries = (line.split("\t", 1) for line in listing.splitlines())
+        return next((commit for commit, name in entries if name == self.ref), None)
+
+    def fetch(self) -> str | None:
+        """The tip, with its objects. The ref only grows, so a later fetch brings them too."""
+        tip = self.tip()
+        if tip and tip != ask(self.top, "rev-parse", "--verify", "--quiet", self.ref):
+            self._git(*_FETCH, "--", self.remote, self.ref)
+            self._remember(tip)
+        return tip
+
+    def push(self, commit: str) -> None:
+        """Never forced: git refuses it if someone else has pushed since the commit's parent."""
+        self._git(*_PUSH, "--", self.remote, f"{commit}:{self.ref}")
+        self._remember(commit)
+
+    def _remember(self, commit: str) -> None:
+        """Only to keep the next fetch small, so it may lose to another worktree's."""
+        with suppress(GitError):
+            git(self.top, "update-ref", self.ref, commit)
+
+    def _git(self, *args: str) -> bytes:
+        try:
+            return git(self.top, *args)
+        except GitError as error:
+            fix = f"Check that you can reach {self.shown}, and may use {self.ref} there."
+            raise GitError(self._masked(error.cause), fix) from None
+
+    def _masked(self, text: str) -> str:
+        """A URL's user name may be a token too."""
+        _, is_url, rest = self.remote.partition("://")
+        login = rest.partition("/")[0].rpartition("@")[0]
+        return mask(text, (*([f"{login}@"] if is_url and login else []), *secret_values()))
+
+
+def choose_remote(top: Path, given: str | None) -> str:
+    """The remote that was named; else `origin`, or the only one."""
+    names = (ask(top, "remote") or "").splitlines()
+    if given:
+        # Git would read a relative path from the top of the work tree.
+        return os.path.abspath(given) if given not in names and os.path.exists(given) else given
+    if "origin" in names or len(names) == 1:
+        return "origin" if "origin" in names else names[0]
+    if names:
+        raise KeystoneError(f"There are several remotes: {listed(names)}.", "Name one of them.")
+    raise KeystoneError("This repository has no remote.", "Name a URL, or run `git remote add`.")
