@@ -32,6 +32,7 @@ from keystone.plans.markdown import (
 )
 from keystone.plans.sections import headed, label_of
 from keystone.plans.tables import cell_links
+from keystone.text.clean import printable
 from keystone.text.files import read_text
 
 VERSION = 1
@@ -73,7 +74,7 @@ def parse_contract(text: str, path: str) -> Contract:
 
 def lay_out(text: str, path: str) -> Layout:
     _check_version(text, path)
-    blocks = parse_blocks(text, path)
+    blocks = parse_blocks(printable(text), path)
     layout = Layout(scenarios=list(_scenarios(blocks)))
     title: Block | None = None
     for block in blocks:
@@ -148,8 +149,11 @@ def _add_waivers(layout: Layout, block: Block) -> bool:
     if isinstance(block, Table) and not is_link_table(block):
         at = waiver_columns(block)
         layout.waiver_tables.append(block)
-        found = ((waiver_in(row, at), range(row.line, row.line + 1)) for row in block.rows)
-        layout.waivers += [(waiver, lines) for waiver, lines in found if waiver.test.strip("-–— ")]
+        layout.waivers += [
+            (waiver_in(row, at), range(row.line, row.line + 1))
+            for row in block.rows
+            if row.cells[at.test].strip("-–— ")
+        ]
         return True
     if (
         isinstance(block, Item)

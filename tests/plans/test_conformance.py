@@ -39,7 +39,8 @@ def test_the_matrix():
         "- **unreconciled:**\n  - S-002 refunds — `{}` — too dear",
         "- unreconciled:\n  - item: S-002\n    disposition: {}\n    note: too dear",
         "\n```yaml\nunreconciled:\n  - item: S-002\n    disposition: {}\n    note: too dear\n```",
-        "\n**Unreconciled** (1 item):\n\n| Item | Disposition | Why |\n|-|-|-|\n| S-002 | {} | too dear |",
+        "\n**Unreconciled** (1 item):\n\n| Item | Disposition | Why |\n"
+        "|-|-|-|\n| S-002 | {} | too dear |",
         "## Unreconciled\n- S-002, disposition: **{}** (too dear)",
         "- **unreconciled**: 1 of 2.\n- **disposition of every item**: {}, too dear",
     ],
