@@ -42,6 +42,8 @@ class Discovery:
         described = self._readme.best(kind, stacks) if self._readme else []
         yield Source.README, [found for found in described if not found.last_resort]
         yield Source.STACK, stacks
+        if kind is Kind.LINT and self._instructions:
+            yield Source.DOCS, self._instructions.fixing_linter()
 
     def ban_on(self, command: str) -> str | None:
         """Where this folder's instructions, or those above it, forbid the command."""

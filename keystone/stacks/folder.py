@@ -4,6 +4,7 @@ import json
 import os
 import re
 from dataclasses import dataclass
+from glob import glob
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,7 @@ class Folder:
     def matching(self, pattern: str) -> list[str]:
         if "*" not in pattern:
             return [pattern] if self.has(pattern) else []
-        return sorted(str(path.relative_to(self.path)) for path in self.path.glob(pattern))
+        return sorted(glob(pattern, root_dir=self.path, recursive=True))
 
     def shown(self, name: str) -> str:
         return os.path.relpath(self.path / name, self.root)
@@ -43,13 +44,13 @@ class Folder:
         """Text to look for a sign in, whatever its encoding. Empty if it cannot be read."""
         try:
             data = read_bytes(self.path / name, name)
-        except KeystoneError:
+        except (KeystoneError, ValueError):  # a script may name a path with a NUL in it
             return ""
         return data.decode(encoding_of(data), "replace").replace("\r\n", "\n")
 
     def search(self, pattern: str, *globs: str) -> str | None:
         """`file:line` of the first match of a regular expression in these files."""
-        for name in (name for glob in globs for name in self.matching(glob)):
+        for name in (name for each in globs for name in self.matching(each)):
             text = self.text(name)
             if match := re.search(pattern, text, re.M):
                 line = text.count("\n", 0, match.start()) + 1

@@ -81,11 +81,11 @@ def scripts_in(folder: Folder) -> dict[str, str]:
     return {
         name: text
         for name, text in (scripts.items() if isinstance(scripts, dict) else ())
-        if isinstance(text, str) and text.strip() and not is_placeholder(text)
+        if isinstance(text, str) and text.strip() and not _is_placeholder(text)
     }
 
 
-def is_placeholder(script: str) -> bool:
+def _is_placeholder(script: str) -> bool:
     return re.fullmatch(r"echo [^;&|]*no test specified[^;&|]*&& *exit 1", script) is not None
 
 

@@ -122,9 +122,16 @@ def _suite(entry: Table, name: str, folder: str) -> SuiteConfig:
     for kind in Kind:
         table = _holder(kind.value, entry, commands)
         if kind in table.values:
-            declared[kind] = Declared(table.text(kind.value, ""), table.origin(kind.value))
+            declared[kind] = _command(table, kind.value)
     results = _holder("results", entry, reports).texts("results")
     return SuiteConfig(name, folder, declared, results, reports.texts("coverage"))
+
+
+def _command(table: Table, key: str) -> Declared:
+    text = table.text(key, "")
+    if "\xa0" in text:  # pasted from a web page; the shell would not split words there
+        raise table.error(key, "holds a no-break space", "Type the command's spaces again.")
+    return Declared(text, table.origin(key))
 
 
 def _holder(key: str, entry: Table, section: Table) -> Table:

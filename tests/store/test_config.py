@@ -110,6 +110,7 @@ def test_suites_give_their_commands_directly_or_in_a_table():
         ('[run]\nworkflow = "x"', 2, "at the top"),
         ("[commands]\nrun.timeout = 3", 2, "`commands.run` is not a known key"),
         ('[commands]\ntest = ["pytest"]', 2, "must be text"),
+        ('[commands]\ntest = "go\xa0test"', 2, "no-break space"),
         ('[run]\ntimeout = "60"', 2, "must be a number"),
         ("[run]\ntimeout = nan", 2, "must be a number"),
         ("[run]\nkeep = true", 2, "must be a whole number"),

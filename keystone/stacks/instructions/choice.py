@@ -1,6 +1,7 @@
 """Choosing among the commands that the documents mention. A wrong pick is worse than none."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from keystone.model.commands import Kind
 from keystone.stacks.confirm import undeclared
@@ -65,6 +66,12 @@ class Advice:
             for group in _groups(usable)
             for mention in _best_of(group, usual)[: None if kind is Kind.TEST else 1]
         ]
+
+    def fixing_linter(self) -> list[Found]:
+        """A lint command that rewrites files. It is never run, but shows that there is a gate."""
+        linters = (mention for mention in self._mentions if mention.role.kind is Kind.LINT)
+        fixers = (mention for mention in linters if rewriting_part(mention.command, self._folder))
+        return [Found(mention.command, mention.snippet.origin) for mention in islice(fixers, 1)]
 
     def _without_strays(self, mentions: list[Mention]) -> list[Mention]:
         """Without a bare `make test` that can only be short for a `cd x && make test` nearby."""

@@ -33,8 +33,9 @@ class Mention:
 
 
 def mentions_in(snippets: list[Snippet], folder: Folder) -> Iterator[Mention]:
+    entries = set(folder.matching("*"))
     for _, section in groupby(snippets, lambda snippet: snippet.headings):
-        shell = _Shell(folder)
+        shell = _Shell(folder, entries)
         for _, block in groupby(
             section, lambda snippet: object() if snippet.fence is None else snippet.fence
         ):
@@ -51,8 +52,9 @@ def has_manifest(folder: Folder, family: str) -> bool:
 class _Shell:
     """Follows the `cd` and `export` lines of one section, as a reader typing them would."""
 
-    def __init__(self, folder: Folder) -> None:
+    def __init__(self, folder: Folder, entries: set[str]) -> None:
         self.folder = folder
+        self.entries = entries
         self.place: str | None = None
         self.visited = "."  # the latest `cd`, even if it no longer holds
         self.family = ""  # of the first command that ran there
@@ -127,7 +129,8 @@ class _Shell:
         words = re.findall(
             r"[a-z][\w-]+", " ".join((snippet.before, snippet.after, *context)).lower()
         )
-        homes = (w for w in (self.visited, *words) if has_manifest(self.folder.below(w), family))
+        named = (self.visited, *sorted(self.entries.intersection(words), key=words.index))
+        homes = (name for name in named if has_manifest(self.folder.below(name), family))
         return next(homes, _UNKNOWN if self.visited == _UNKNOWN else ".")
 
 

@@ -37,6 +37,7 @@ class Snippet:
 
 def snippets_in(document: Document) -> list[Snippet]:
     text = _HTML_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), document.text)
+    text = re.sub("[\xa0\u202f\u3000]", " ", text)  # as pasted from a web page
     tokens = MarkdownIt("commonmark", {"html": False}).enable("table").parse(text)
     headings: dict[str, str] = {}
     intros: dict[int, str] = {}  # the latest paragraph at each depth

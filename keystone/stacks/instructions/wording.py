@@ -16,7 +16,7 @@ _FILLER = (
     r"(?:(?!without|before|until|unless|except|but|instead|other|use|run|if|when)[\w'-]+ ){0,4}"
 )
 # `a`, `b` or `c`: the same verb governs them all.
-_OTHERS = rf"(?:{CODE}[ ,/、]*(?:or|nor|and|や|または|或者?|和)? *)*"
+_OTHERS = rf"(?:{CODE}[ ,/、]*+(?:or|nor|and|や|または|或者?|和)? *+)*+"
 _BANNED_BEFORE = _pattern(
     rf"(?:{_NOT} (?:\w+ly |ever |just )?{_USE}(?: or {_USE})?:? {_FILLER}\(?"
     rf"|\b(?:avoid|instead of|rather than|no need to {_USE}) (?:using |running )?{_FILLER}"

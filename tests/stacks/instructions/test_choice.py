@@ -18,6 +18,7 @@ PICKS = [
     ("1. Check it:\n   ```\n   $ pytest -q\n   3 passed\n   ```", "pytest -q"),
     ("+ **Tests**：`cargo test --all-features`", "cargo test --all-features"),
     ("- Test: npm test", "npm test"),
+    (fence("npm\xa0test"), "npm test"),
     ("| Task | Command |\n|-|-|\n| One | `pytest a.py` |\n| All | `pytest` |", "pytest"),
     ("<rules>\n- Run `yarn test` before you push\n</rules>", "yarn test"),
     (fence("cd api", "pip install -e .", "APP_ENV=test pytest"), "cd api && APP_ENV=test pytest"),
@@ -158,6 +159,10 @@ def test_a_documented_script_that_fixes_is_not_picked(tmp_path):
     files = package({"lint": "prettier --write ."})
     command = pick(tmp_path, "- `npm run lint`", "lint", files)
     assert (command.command, command.obstacle) == (None, Obstacle.REWRITES)
+
+
+def test_a_linter_that_only_fixes_is_a_gate_that_cannot_run(tmp_path):
+    assert pick(tmp_path, "- Lint: `ruff check --fix`", "lint").obstacle is Obstacle.REWRITES
 
 
 PIECES = [*"`|#>\n\\'\"&;()", "```\n", "- ", "    ", "cd ", "a", "npm test", " --fix", "|-|-|\n"]
