@@ -24,6 +24,11 @@ class Project:
     plan: str | None  # from the root
     contract: str | None
 
+    @property
+    def workflow(self) -> str:
+        """`init --workflow` chooses for this clone, and the config for the team."""
+        return (self.state and self.state.workflow) or self.config.workflow
+
     def path_of(self, given: str | os.PathLike[str]) -> str:
         """A path that a user typed, from the root. It may start at the current folder too."""
         here, there = Path(given).absolute(), self.root / given

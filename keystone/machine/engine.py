@@ -11,7 +11,8 @@ from keystone.model.workflow import DONE, Workflow
 def follow(workflow: Workflow, stage: str, decision: str, facts: Facts) -> str:
     """The stage that `decision`, made in `stage`, routes to."""
     # Automatic transitions would offer a `to_done` that passes every stage by.
-    machine = Machine(states=[*workflow.stages, DONE], initial=stage, auto_transitions=False)
+    # The library would take an enum's name for the state, rather than its value.
+    machine = Machine(states=[*workflow.stages, DONE], initial=str(stage), auto_transitions=False)
     for source in workflow.stages.values():
         for route in source.routes:
             # Always a callable: the library would import a string from the file as a dotted path.

@@ -62,9 +62,9 @@ class Binding:
     """What a receipt is about, besides the tree: it expires when any of this changes."""
 
     plan: str | None = None  # paths
-    contract: str | None = None
     spec: str | None = None
-    documents: str = ""  # a digest of those files' bytes, which saves parsing them again
+    report: str | None = None  # given with `--report`, and no part of the tree
+    documents: str = ""  # a digest of the plan's and the contract's bytes, to save parsing them
     agreement: str = ""  # a digest of what they say: criteria, links, waivers, exception
     settings: str = ""  # a digest of the commands in the config
     test_commands: tuple[str, ...] = ()  # a digest of each

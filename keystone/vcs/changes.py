@@ -3,22 +3,15 @@
 import os
 import re
 from collections.abc import Container, Iterable
-from dataclasses import dataclass
 from pathlib import Path
 
+from keystone.model.outcomes import FileChange
 from keystone.vcs.files import CACHE_FOLDERS, project_files, untracked_files
 from keystone.vcs.git import git, split_paths
 
 _DIFF = ("-c", "core.quotePath=false", "diff", "--relative", "--no-ext-diff", "--no-textconv")
 _HUNK = re.compile(rb"@@ -\S+ \+(\d+)(?:,(\d+))? @@")
 _EVERY_LINE = range(1, 2**31)
-
-
-@dataclass(frozen=True)
-class FileChange:
-    path: str
-    added: int
-    removed: int
 
 
 def changed_files(root: Path, commit: str | None) -> list[str]:

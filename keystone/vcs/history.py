@@ -17,10 +17,20 @@ def resolve(root: Path, ref: str) -> str | None:
     return ask(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
 
 
+def commit_or_head(root: Path, commit: str | None) -> str | None:
+    """A recorded commit may be gone, after a rebase and git's clean-up."""
+    return (commit and resolve(root, commit)) or head(root)
+
+
 def merge_base(root: Path, ref: str) -> str | None:
     """Where HEAD left `ref`. None when `ref` is unknown, or a shallow clone lacks the history."""
     commit = resolve(root, ref)
     return ask(root, "merge-base", commit, "HEAD") if commit else None
+
+
+def last_change(root: Path, path: str) -> str | None:
+    """The latest commit that touched a file."""
+    return ask(root, "--literal-pathspecs", "rev-list", "-1", "HEAD", "--", path)
 
 
 def user_name(root: Path) -> str | None:

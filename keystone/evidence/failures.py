@@ -1,0 +1,61 @@
+"""Failures in the light of earlier runs: old, waived, or flaky."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from keystone.evidence.runs import is_environmental, judge_run
+from keystone.model.results import Counts, Status, SuiteRun, TestResult
+from keystone.model.verdict import Code, Reason
+from keystone.text.clean import listed
+
+
+def failing(tests: Iterable[TestResult]) -> list[TestResult]:
+    return [test for test in tests if test.status is Status.FAILED]
+
+
+def defects(tests: Iterable[TestResult]) -> list[str]:
+    """The ids of failed tests, but for those that a missing service or variable explains."""
+    return [test.id for test in failing(tests) if not is_environmental(test.message)]
+
+
+def judge_runs(
+    runs: Sequence[SuiteRun],
+    at_baseline: Mapping[str, Status] | None,
+    linked: Collection[str],
+    waived: Collection[str],
+) -> list[Reason]:
+    """The runs' reasons, where a failure from before the work began is not laid at its door.
+
+    With no baseline results, as in CI, a waiver is all that tells an old failure.
+    """
+    tests = [test for run in runs for test in failing(run.tests) if test.id not in linked]
+    if at_baseline is None:
+        old = {test.id for test in tests if test.id in waived}
+    else:
+        old = {test.id for test in tests if at_baseline.get(test.id) is Status.FAILED}
+    unwaived = [name for name in defects(tests) if name in old and name not in waived]
+    excused = {*unwaived, *old.intersection(waived)}
+    reasons = [reason for run in runs for reason in judge_run(_without(run, excused))]
+    if unwaived and not any(reason.code is Code.TEST_FAILED for reason in reasons):
+        detail = f"{listed(unwaived)} failed before this work began, and no criterion names it"
+        fix = "Mend it, or accept it with `keystone plan waive TEST --reason TEXT`."
+        reasons.append(Reason(Code.BASELINE_RED, detail, fix, tuple(unwaived)))
+    return reasons
+
+
+def flaky(failed_on_this_tree: Collection[str], tests: Iterable[TestResult]) -> tuple[str, ...]:
+    earlier = set(failed_on_this_tree)
+    return tuple(test.id for test in tests if test.status is Status.PASSED and test.id in earlier)
+
+
+def _without(run: SuiteRun, excused: Collection[str]) -> SuiteRun:
+    """The run as if the excused tests had been skipped."""
+    if not any(test.id in excused for test in run.tests):
+        return run
+    tests = tuple(replace(t, status=Status.SKIPPED) if t.id in excused else t for t in run.tests)
+    run = replace(run, tests=tests, counts=Counts.of(tests))
+    if run.counts.failed or run.errors or run.process.timed_out:
+        return run
+    if run.stopped_early or (run.process.exit_status and "&&" in run.process.command):
+        return replace(run, incomplete="the run stopped at an old failure, before all had run")
+    return replace(run, process=replace(run.process, exit_status=0))

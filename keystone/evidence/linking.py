@@ -1,0 +1,180 @@
+"""Which tests are each criterion's evidence: those it names, those that carry its id, its pins."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from keystone.evidence.ids import IdFinder
+from keystone.evidence.matching import TestIndex, match_sources
+from keystone.model.baseline import Pin
+from keystone.model.block import IdLink
+from keystone.model.plans import Criterion, Link, LinkKind
+from keystone.model.results import Status, TestResult
+from keystone.model.sources import SourceTest, TestFile
+
+
+@dataclass(frozen=True)
+class Past:
+    """What ties links to their block, so that last month's `C1` proves nothing today."""
+
+    changed: frozenset[str] | None = None  # files changed since the base; None without a base
+    base_tests: tuple[SourceTest, ...] = ()  # what those files held at the base
+    retired: tuple[IdLink, ...] = ()
+    pins: tuple[Pin, ...] = ()
+    baseline_tests: tuple[SourceTest, ...] = ()
+    baseline_ids: Collection[str] | None = None
+
+
+@dataclass(frozen=True)
+class TestLink:
+    """One link, with the definitions and the results that it resolves to."""
+
+    name: str
+    sources: tuple[SourceTest, ...]
+    results: tuple[TestResult, ...]
+    by_id: bool = False
+
+    def has(self, status: Status) -> bool:
+        return any(result.status is status for result in self.results)
+
+
+class SourceIndex:
+    """Definitions by the names that users give tests."""
+
+    def __init__(self, tests: Iterable[SourceTest]) -> None:
+        self._tests = {test.key: test for test in tests}
+        self._index = TestIndex(
+            TestResult(key, test.name, Status.SKIPPED, test.file, test.groups)
+            for key, test in self._tests.items()
+        )
+
+    def __contains__(self, test: SourceTest) -> bool:
+        return test.key in self._tests
+
+    def named(self, name: str) -> tuple[SourceTest, ...]:
+        found = self._index.named(name) or self._index.named(name.partition("[")[0])
+        return tuple(self._tests[result.id] for result in found)
+
+
+class Linker:
+    """Before a run there are no `results`, and links resolve to definitions alone."""
+
+    def __init__(
+        self,
+        criteria: Sequence[Criterion],
+        files: Sequence[TestFile],
+        past: Past,
+        results: Sequence[TestResult] = (),
+    ) -> None:
+        self._criteria = criteria
+        self._past = past
+        self._results = results
+        self._tests = [test for file in files for test in file.tests]
+        self._source_of = match_sources(results, files)
+        self._results_of: dict[str, list[TestResult]] = defaultdict(list)
+        for result in results:
+            if source := self._source_of.get(result.id):
+                self._results_of[source.key].append(result)
+        self.ran = TestIndex(results, self._source_of)
+
+    def links(self, criterion: Criterion) -> tuple[TestLink, ...]:
+        named = [self._named(x.target) for x in criterion.links if x.kind is LinkKind.TEST]
+        found = [*named, *self._carriers.get(criterion.id, ())]
+        seen = {source.key for link in found for source in link.sources}
+        pinned = (now for pin in self._pins[criterion.id] for now in self.today(pin.test))
+        return (*found, *(self._link(test) for test in pinned if test.key not in seen))
+
+    def today(self, test: SourceTest) -> tuple[SourceTest, ...]:
+        """What has become of an earlier test: itself, or its body under a new name."""
+        if same := self._by_key.get(test.key):
+            return (same,)
+        return tuple(self._newly_named.get(test.body, ()))
+
+    def is_renamed(self, link: Link, criterion: Criterion) -> bool:
+        """Whether the tests that a dropped link named are still linked, under whatever name."""
+        earlier = self._former.named(link.target) if link.kind is LinkKind.TEST else ()
+        linked = {source.key for each in self.links(criterion) for source in each.sources}
+        return bool(earlier) and all(
+            any(now.key in linked for now in self.today(test)) for test in earlier
+        )
+
+    def id_links(self) -> tuple[IdLink, ...]:
+        return tuple(
+            IdLink(criterion.id, criterion.text, source.body)
+            for criterion in self._criteria
+            for link in self._carriers.get(criterion.id, ())
+            for source in link.sources
+        )
+
+    @cached_property
+    def candidates(self) -> list[SourceTest]:
+        """The tests in which an id may count."""
+        changed = self._past.changed
+        return [test for test in self._tests if changed is None or test.file in changed]
+
+    def _named(self, name: str) -> TestLink:
+        if results := self.ran.named(name):
+            sources = (self._source_of.get(result.id) for result in results)
+            return TestLink(name, tuple({s.key: s for s in sources if s}.values()), results)
+        if defined := self._defined.named(name):
+            return TestLink(name, defined, ())
+        moved = tuple(now for test in self._former.named(name) for now in self.today(test))
+        return TestLink(name, moved, tuple(r for now in moved for r in self._results_of[now.key]))
+
+    def _link(self, test: SourceTest, by_id: bool = False) -> TestLink:
+        return TestLink(test.key, (test,), tuple(self._results_of[test.key]), by_id)
+
+    @cached_property
+    def _carriers(self) -> dict[str, list[TestLink]]:
+        finder = IdFinder(criterion.id for criterion in self._criteria)
+        texts = {criterion.id: criterion.text for criterion in self._criteria}
+        old = {(name, t.body) for t in self._past.base_tests for name in finder.ids_in(t.labels)}
+        old |= {
+            (x.criterion, x.body) for x in self._past.retired if texts.get(x.criterion) != x.text
+        }
+        carriers = defaultdict(list)
+        for test in self.candidates:
+            for name in finder.ids_in(test.labels):
+                if (name, test.body) not in old:
+                    carriers[name].append(self._link(test, by_id=True))
+        # A test whose source we cannot read still has the name that its runner reported.
+        for result in self._results:
+            if result.id not in self._source_of and self._is_new(result):
+                for name in finder.ids_in("\n".join((*result.groups, result.name))):
+                    carriers[name].append(TestLink(result.id, (), (result,), by_id=True))
+        return carriers
+
+    def _is_new(self, result: TestResult) -> bool:
+        past = self._past
+        if past.baseline_ids is not None and past.changed is not None:
+            return result.id not in past.baseline_ids
+        return past.changed is None or result.file in past.changed
+
+    @cached_property
+    def _pins(self) -> dict[str, list[Pin]]:
+        pins = defaultdict(list)
+        for pin in self._past.pins:
+            pins[pin.criterion].append(pin)
+        return pins
+
+    @cached_property
+    def _by_key(self) -> dict[str, SourceTest]:
+        return {test.key: test for test in self._tests}
+
+    @cached_property
+    def _defined(self) -> SourceIndex:
+        return SourceIndex(self._tests)
+
+    @cached_property
+    def _former(self) -> SourceIndex:
+        past = self._past
+        return SourceIndex((*past.base_tests, *past.baseline_tests, *(p.test for p in past.pins)))
+
+    @cached_property
+    def _newly_named(self) -> dict[str, list[SourceTest]]:
+        by_body = defaultdict(list)
+        for test in self.candidates:
+            if test not in self._former:
+                by_body[test.body].append(test)
+        return by_body
