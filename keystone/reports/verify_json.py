@@ -4,10 +4,16 @@ from dataclasses import asdict
 
 from keystone.model.citations import Citation
 from keystone.model.conformance import Conformance
+from keystone.model.outcomes import Verification
 from keystone.model.receipt import CommandEvidence, CoverageSummary, CriterionResult, Met, Receipt
 from keystone.model.verdict import Finding, Reason, Result
 
 Document = dict[str, object]
+
+
+def verification_document(done: Verification) -> Document:
+    escalation = done.step.escalation if done.step else None
+    return verify_document(done.receipt) | {"report": done.report, "escalation": escalation}
 
 
 def verify_document(receipt: Receipt) -> Document:

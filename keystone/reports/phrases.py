@@ -1,0 +1,44 @@
+"""Short phrases that several reports share."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from keystone.model.receipt import CoverageSummary
+from keystone.model.results import Counts
+from keystone.model.verdict import Finding, Reason
+from keystone.text.clean import listed
+
+
+def tally(counts: Counts) -> str:
+    return f"{counts.passed} passed, {counts.failed} failed, {counts.skipped} skipped"
+
+
+def reason_line(reason: Reason) -> str:
+    return f"{reason.code}: {reason.detail}"
+
+
+def finding_line(finding: Finding) -> str:
+    return f"{finding.where}: {finding.defect}" if finding.where else finding.defect
+
+
+def coverage_line(coverage: CoverageSummary) -> str:
+    if coverage.percent is None:
+        return f"not available: {coverage.unavailable}"
+    return f"{coverage.percent:g}% ({coverage.covered_lines} of {coverage.total_lines} lines)"
+
+
+def uncovered_ranges(coverage: CoverageSummary) -> list[str]:
+    """One entry a file, as `slug.py:4-6, 9`."""
+    changes = coverage.uncovered_changes.items()
+    return [f"{path}:{listed(list(_ranges(lines)), 12)}" for path, lines in changes]
+
+
+def capped(lines: Sequence[str], most: int, indent: str = "  ") -> list[str]:
+    rest = [f"and {len(lines) - most} more"] if len(lines) > most else []
+    return [indent + line for line in (*lines[:most], *rest)]
+
+
+def _ranges(lines: Iterable[int]) -> Iterable[str]:
+    for _, run in groupby(enumerate(lines), key=lambda pair: pair[1] - pair[0]):
+        first, *rest = (line for _, line in run)
+        yield f"{first}-{rest[-1]}" if rest else str(first)

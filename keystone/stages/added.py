@@ -1,0 +1,62 @@
+"""The stages that a workflow file adds: one that runs a command, or one that waits for a person."""
+
+from dataclasses import replace
+
+from keystone.errors import KeystoneError, RefusedError
+from keystone.evidence.runs import judge_command
+from keystone.gates.executor import Executor, Progress
+from keystone.gates.project import Project
+from keystone.machine.position import command_for
+from keystone.model.outcomes import Step
+from keystone.model.workflow import Stage
+from keystone.stages.work import Entry, Work, deciding, open_work, record
+from keystone.text.clean import one_line
+
+
+def run_stage(
+    project: Project, name: str, by: str | None = None, progress: Progress | None = None
+) -> Step:
+    work = open_work(project)
+    stage = _enter(work, name, runs=True)
+    assert stage.run
+    executor = Executor(project, progress=progress)
+    run = executor.run_command(stage.run, name)
+    executor.finish()
+    evidence = executor.evidence(run)
+    with deciding(project, since=work.block) as work:
+        notes = (evidence.evidence, f"log: {evidence.log}")
+        return _decide(work, name, not judge_command(run), project.actor(by), notes)
+
+
+def decide_stage(
+    project: Project, name: str, passed: bool, note: str = "", by: str | None = None
+) -> Step:
+    actor = project.actor(by)
+    with deciding(project) as work:
+        _enter(work, name, runs=False)
+        return _decide(work, name, passed, actor, (note,) if note else ())
+
+
+def _enter(work: Work, name: str, runs: bool) -> Stage:
+    added = {stage.name: stage for stage in work.workflow.stages.values() if stage.added}
+    if name not in added:
+        fix = (
+            f"Use one of {', '.join(added)}." if added else "Add it in a workflow file of your own."
+        )
+        raise KeystoneError(f"The workflow {work.workflow.name} adds no stage {name}.", fix)
+    if bool(added[name].run) != runs:
+        kind = "waits for a person" if runs else "is decided by its command"
+        raise RefusedError(
+            f"The stage {name} {kind}.", f"Run `{command_for(work.workflow, name)}`."
+        )
+    work.enter(name)
+    return added[name]
+
+
+def _decide(work: Work, name: str, passed: bool, actor: str, notes: tuple[str, ...]) -> Step:
+    decision = f"{name}-{'pass' if passed else 'fail'}"
+    owed = tuple(other for other in work.block.owed if other != name or not passed)
+    note = one_line(notes[0], 1000) if notes else None
+    block = replace(work.block, owed=owed)
+    entry = Entry(name, decision, actor, note or decision, block, event={"note": note}, notes=notes)
+    return record(work, entry)

@@ -1,0 +1,217 @@
+"""`plan approve`: seal the criteria and the commands, and record how the suite stands."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from keystone.errors import KeystoneError, RefusedError
+from keystone.evidence import agreement as rules
+from keystone.evidence.failures import failing
+from keystone.evidence.runs import judge_run
+from keystone.gates.baseline import record_baseline
+from keystone.gates.executor import Executor, Progress
+from keystone.gates.project import Project
+from keystone.model.baseline import Baseline
+from keystone.model.block import Block, Seal
+from keystone.model.commands import Kind, Suite
+from keystone.model.outcomes import Step
+from keystone.model.plans import Contract
+from keystone.model.results import Counts
+from keystone.model.verdict import Code
+from keystone.model.workflow import Builtin, Decision
+from keystone.plans import contract_edit
+from keystone.stacks.resolve import resolve_suites
+from keystone.stages import checks, documents
+from keystone.stages.seal import changes_since_seal, sealed_commands
+from keystone.stages.work import Entry, Work, deciding, open_work, record
+from keystone.store import blocks, disk, layout, telemetry
+from keystone.text.clean import counted, listed
+from keystone.vcs.history import head, last_change
+
+_MOST_RETIRED = 2000  # by then, their tests have long been committed
+_FRESH_START = {
+    "verify_result": None,
+    "review_result": None,
+    "diagnose_result": None,
+    "escalate": False,
+    "verify_failure_count": 0,
+    "diagnose_loops": 0,
+    "writing_plan_revisions": 0,
+}
+
+
+@dataclass(frozen=True)
+class Approval:
+    plan: str | None = None
+    exception: str | None = None
+    new_block: bool = False
+    test_command: str | None = None
+    by: str | None = None
+
+
+def approve(project: Project, asked: Approval, progress: Progress | None = None) -> Step:
+    work = open_work(project)
+    work.enter(Builtin.PLAN)
+    if asked.exception is not None and not asked.exception.strip():
+        raise KeystoneError(
+            "The controlled exception has no reason.", "Say why no test comes first."
+        )
+    project = replace(project, plan=project.path_of(asked.plan) if asked.plan else project.plan)
+    is_open = work.block.seal is not None and not work.block.closed
+    is_amendment = is_open and not asked.new_block
+    found = _approvable(project)
+    stale = Contract() if is_amendment else _earlier_entries(project, work.block, found)
+    agreement = replace(found, contract=rules.without(found.contract, stale))
+    if problems := rules.inconsistencies(agreement):
+        raise RefusedError(f"The plan cannot be sealed: {problems[0].detail}.", problems[0].fix)
+    suites = resolve_suites(project.root, project.config, [Kind.TEST], asked.test_command)
+    baseline, notes = (None, []) if is_open else _survey(project, suites, progress)
+
+    with deciding(project, since=work.block) as work:
+        project = replace(work.project, plan=project.plan)
+        if is_amendment:
+            entry = _amendment(work, project, asked, agreement, suites)
+        else:
+            entry = _new_block(work, project, asked, agreement, suites, baseline)
+        seal = entry.block.seal
+        assert seal
+        notes += _update_contract(project, work.block, stale, seal.exception)
+        state = {
+            **entry.state,
+            "controlled_exception": bool(seal.exception),
+            "artifacts.plan_document": seal.plan,
+        }
+        step = record(work, replace(entry, state=state, notes=(*entry.notes, *notes)))
+        blocks.drop_other_baselines(project.root, seal.baseline)
+        return step
+
+
+def _approvable(project: Project) -> rules.Agreement:
+    exists = project.plan is not None and (project.root / project.plan).exists()
+    agreement = documents.read_agreement(project, project.plan if exists else None)
+    if not agreement.planned:
+        lack = documents.lack_of_plan(project.root, agreement.plan, project.plan)
+        raise RefusedError(f"There is nothing to approve: {lack.detail}.", lack.fix)
+    return agreement
+
+
+def _earlier_entries(project: Project, block: Block, now: rules.Agreement) -> Contract:
+    """What earlier work left in the contract: this clone's last block, or a teammate's."""
+    known = block.contract if block.seal else Contract()
+    commit = last_change(project.root, project.contract) if project.contract else None
+    then = documents.agreement_at(project, project.plan, commit) if commit else None
+    committed = documents.left_over(then, now) if then else Contract()
+    own = rules.without(rules.without(now.contract, known), committed)
+    return rules.without(now.contract, own)
+
+
+def _survey(
+    project: Project, suites: Sequence[Suite], progress: Progress | None
+) -> tuple[Baseline, list[str]]:
+    """Runs the suite once. Whatever happens is a valid baseline, and is disclosed."""
+    executor = Executor(project, progress=progress)
+    runs = checks.run_suites(executor, suites, survey=True)
+    executor.finish()
+    counts = sum((run.counts for run in runs), Counts())
+    notes = [f"baseline: nothing ran: {x.detail}. {x.fix}" for x in checks.lack_of_command(suites)]
+    if runs:
+        tally = f"{counts.passed} passed, {counts.failed} failed, {counts.skipped} skipped"
+        notes.append(f"baseline: {tally if counts.total else 'no tests yet'}")
+    if red := [test.id for run in runs for test in failing(run.tests)]:
+        notes.append(f"baseline is red: {listed(red)}. Link, mend or waive each before verify.")
+    notes += [
+        f"baseline is unsound ({reason.code}): {reason.detail}"
+        for run in runs
+        for reason in judge_run(run)
+        if reason.code not in (Code.TEST_FAILED, Code.NO_TESTS_RAN)
+    ]
+    return record_baseline(project.root, head(project.root), runs), notes
+
+
+def _new_block(
+    work: Work,
+    project: Project,
+    asked: Approval,
+    agreement: rules.Agreement,
+    suites: Sequence[Suite],
+    baseline: Baseline | None,
+) -> Entry:
+    """Without a `baseline` of its own, it carries over that of the block that it abandons."""
+    old, block_id = work.block, telemetry.new_id()
+    if baseline:
+        blocks.save_baseline(project.root, block_id, baseline)
+        name, base = block_id, baseline.commit
+    else:
+        assert old.seal
+        name, base = old.seal.baseline, old.seal.base
+    commands = sealed_commands(suites)
+    seal = Seal(project.plan or "", agreement.criteria, commands, name, base, asked.exception)
+    retired = tuple(dict.fromkeys((*old.retired_links, *old.id_links)))[-_MOST_RETIRED:]
+    block = Block(block_id, seal=seal, retired_links=retired, contract=agreement.contract)
+    summary = f"Sealed {counted(len(seal.criteria), 'criterion', 'criteria')} from {seal.plan}"
+    return _entry(project, asked, agreement, block, summary, _FRESH_START)
+
+
+def _amendment(
+    work: Work,
+    project: Project,
+    asked: Approval,
+    agreement: rules.Agreement,
+    suites: Sequence[Suite],
+) -> Entry:
+    block, old = work.block, work.block.seal
+    assert old
+    changes = changes_since_seal(project, block, agreement)
+    seal = replace(
+        old,
+        plan=project.plan or "",
+        criteria=agreement.criteria,
+        commands=sealed_commands(suites),
+        exception=asked.exception or old.exception,
+        pins=tuple(pin for pin in old.pins if pin.criterion not in changes),
+    )
+    moved = [rules.described(changes)] if changes else []
+    moved += [reason.detail for reason in rules.command_changes(old.commands, seal.commands)]
+    moved += ["a controlled exception was granted"] if seal.exception != old.exception else []
+    block = replace(block, seal=seal, contract=agreement.contract)
+    if not moved:
+        return _entry(project, asked, agreement, block, "The plan is as it was sealed", {})
+    block = replace(
+        block,
+        amendments=(*block.amendments, "; ".join(moved)),
+        seen_red=tuple(name for name in block.seen_red if name not in changes),
+        receipt=block.receipt if work.state.verify_result != "pass" else None,
+    )
+    state = {"verify_result": None, "writing_plan_revisions": work.state.writing_plan_revisions + 1}
+    entry = _entry(project, asked, agreement, block, f"Amended: {'; '.join(moved)}", state)
+    return replace(entry, event={**entry.event, "amendment": True})
+
+
+def _entry(
+    project: Project,
+    asked: Approval,
+    agreement: rules.Agreement,
+    block: Block,
+    summary: str,
+    state: Mapping[str, object],
+) -> Entry:
+    event = {"note": agreement.plan and agreement.plan.title, "exception": asked.exception}
+    actor = project.actor(asked.by)
+    return Entry(
+        Builtin.PLAN, Decision.BLOCK_DEFINED, actor, summary, block, state, event, (summary,)
+    )
+
+
+def _update_contract(
+    project: Project, old: Block, stale: Contract, exception: str | None
+) -> list[str]:
+    """Clears earlier work's entries, keeping a copy, and writes the exception for reviewers."""
+    notes = []
+    if project.contract and stale != Contract():
+        copy = f"{layout.OLD_CONTRACTS}/{old.id or telemetry.new_id()}.md"
+        disk.replace_file(project.root / copy, (project.root / project.contract).read_bytes())
+        documents.edit_contract(project, lambda text: contract_edit.remove(text, stale))
+        notes.append(f"cleared earlier work's entries from {project.contract}; a copy is in {copy}")
+    if exception or project.contract:
+        path = documents.edit_contract(project, lambda x: contract_edit.set_exception(x, exception))
+        notes += [f"controlled exception, written to {path}: {exception}"] if exception else []
+    return notes

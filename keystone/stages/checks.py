@@ -1,0 +1,66 @@
+"""Running what a plan calls for: each suite's tests, and the commands of its `run:` lines."""
+
+import os
+from collections.abc import Iterable
+
+from keystone.gates.executor import Executor
+from keystone.model.commands import Command, Kind, Obstacle, Source, Suite
+from keystone.model.plans import Criterion, LinkKind
+from keystone.model.results import CommandRun, SuiteRun
+from keystone.model.verdict import Code, Reason
+from keystone.stacks.folder import Folder
+from keystone.stacks.rewriting import rewriting_part
+
+
+def lack_of_command(suites: Iterable[Suite]) -> list[Reason]:
+    """Why the tests cannot run. In a monorepo, a suite may say that it has none."""
+    commands = [(suite.name, suite.commands[Kind.TEST]) for suite in suites]
+    can_run = any(command.command for _, command in commands)
+    return [
+        Reason(
+            Code.RUNNER_MISSING if command.obstacle is Obstacle.TOOL_MISSING else Code.NO_COMMAND,
+            f"{name}: {command.reason}" if name else command.reason or "",
+            command.fix or "",
+        )
+        for name, command in commands
+        if not command.command and not (can_run and _is_switched_off(command))
+    ]
+
+
+def run_suites(
+    executor: Executor, suites: Iterable[Suite], *, coverage: bool = False, survey: bool = False
+) -> tuple[SuiteRun, ...]:
+    """A `survey` expects files that cannot load yet, and wants the other tests' results anyway."""
+    options = f"{os.environ.get('PYTEST_ADDOPTS', '')} --continue-on-collection-errors --maxfail=0"
+    env = {"PYTEST_ADDOPTS": options} if survey else None
+    return tuple(
+        executor.run_tests(
+            command, suite, coverage=coverage and not coverage_command(suite), env=env
+        )
+        for suite in suites
+        if (command := suite.commands[Kind.TEST].command)
+    )
+
+
+def coverage_command(suite: Suite) -> str | None:
+    """A declared command that measures coverage in a run of its own."""
+    declared = suite.commands.get(Kind.COVERAGE)
+    is_own = declared and declared.command != suite.commands[Kind.TEST].command
+    return declared.command if declared and is_own else None
+
+
+def run_linked_commands(executor: Executor, criteria: Iterable[Criterion]) -> dict[str, CommandRun]:
+    root = executor.project.root
+    commands = (x.target for each in criteria for x in each.links if x.kind is LinkKind.RUN)
+    return {
+        command: executor.run_command(command, "run")
+        for command in dict.fromkeys(commands)
+        if not rewriting_part(command, Folder(root, root))
+    }
+
+
+def _is_switched_off(command: Command) -> bool:
+    """By `test = ""`, or because a flag or a variable gave one command for the whole project."""
+    return command.obstacle is Obstacle.ABSENT and (
+        command.source is Source.CONFIG or not command.fix
+    )

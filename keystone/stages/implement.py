@@ -1,0 +1,17 @@
+"""`implement done`: the claim that verify will check."""
+
+from dataclasses import replace
+
+from keystone.gates.project import Project
+from keystone.model.outcomes import Step
+from keystone.model.workflow import Builtin, Decision
+from keystone.stages.work import Entry, deciding, record
+
+
+def finish_implementing(project: Project, by: str | None = None) -> Step:
+    actor = project.actor(by)
+    with deciding(project) as work:
+        work.enter(Builtin.IMPLEMENT)
+        block = replace(work.block, implementer=actor)
+        summary = "The work is claimed to be done"
+        return record(work, Entry(Builtin.IMPLEMENT, Decision.IMPLEMENTED, actor, summary, block))

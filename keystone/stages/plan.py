@@ -1,0 +1,142 @@
+"""`plan new`, `plan link` and `plan waive`."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+
+from keystone.errors import KeystoneError, RefusedError
+from keystone.evidence.agreement import Agreement
+from keystone.evidence.linking import SourceIndex
+from keystone.evidence.suggestions import Suggester
+from keystone.gates.baseline import current_tests
+from keystone.gates.project import Project, open_project
+from keystone.model.block import Block
+from keystone.model.events import Event
+from keystone.model.outcomes import Gap
+from keystone.model.plans import ContractRow, Link, LinkKind, Waiver
+from keystone.model.sources import SourceTest
+from keystone.plans import contract_edit
+from keystone.plans.template import new_plan
+from keystone.stages import documents
+from keystone.stages.seal import gather_past, sealed_baseline, static_linker
+from keystone.store import disk, telemetry
+from keystone.store.blocks import load_block, save_block
+from keystone.store.state_edit import update_state
+from keystone.text.clean import listed, one_line
+from keystone.vcs.history import head
+
+
+def write_template(project: Project, title: str, file: str | None) -> str:
+    """Returns the new plan's path. It never replaces a file."""
+    path = project.path_of(file) if file else "plan.md"
+    if (project.root / path).exists():
+        fix = "Edit it, or start another with `keystone plan new --file PATH`."
+        raise RefusedError(f"{path} exists already.", fix)
+    disk.replace_file(project.root / path, new_plan(one_line(title)).encode())
+    if project.state:
+        with disk.locked(project.root):
+            update_state(project.root, {"artifacts.plan_document": path})
+    return path
+
+
+def gaps(project: Project, plan: str | None) -> list[Gap]:
+    """The criteria that nothing links, or whose link names no test, with suggestions."""
+    agreement, block = _agreement(project, plan), _block(project)
+    linker = static_linker(project, block, agreement)
+    tests = _tests(project)
+    past = gather_past(project.root, block, None, head(project.root))
+    old = {(test.key, test.body) for test in past.base_tests}
+    changed = {
+        test.key
+        for test in tests
+        if test.file in (past.changed or ()) and (test.key, test.body) not in old
+    }
+    suggester = Suggester(tests, changed)
+    found = []
+    for criterion in agreement.criteria:
+        links = linker.links(criterion)
+        has_other = criterion.manual or any(x.kind is not LinkKind.TEST for x in criterion.links)
+        if not all(link.sources for link in links) or not (links or has_other):
+            names = tuple(test.key for test in suggester.suggest(criterion.text))
+            found.append(Gap(criterion.id, criterion.text, names))
+    return found
+
+
+def link(project: Project, plan: str | None, name: str, links: Sequence[Link]) -> list[str]:
+    """Adds rows to the contract, and returns lines that say so."""
+    agreement = _agreement(project, plan)
+    criterion = agreement.find(name)
+    if criterion is None:
+        ids = listed([each.id for each in agreement.criteria], 12)
+        raise KeystoneError(f"The plan has no criterion {name}.", f"Use one of {ids}.")
+    if not all(each.target.strip() for each in links):
+        raise KeystoneError("A link is empty.", "Name a test, or give a command with `--run`.")
+    defined = SourceIndex(_tests(project))
+    notes = []
+    with _editing(project) as edit:
+        for each in links:
+            path = edit(partial(contract_edit.add_row, row=ContractRow(criterion.id, each)))
+            notes.append(f"linked {criterion.id} to {each.target} in {path}")
+            if each.kind is LinkKind.TEST and not defined.named(each.target):
+                notes.append(f"no test in the sources is called {each.target} yet")
+    return notes
+
+
+def waive(project: Project, test: str, reason: str, by: str | None = None) -> list[str]:
+    if not (test.strip() and reason.strip()):
+        raise KeystoneError("A waiver needs a test and a reason.", "Say why, with `--reason`.")
+    if not _is_known(project, test):
+        fix = "Give the name that `keystone verify` shows."
+        raise KeystoneError(f"Neither the baseline nor the sources have a test {test}.", fix)
+    waiver = Waiver(test.strip(), one_line(reason, 1000), project.actor(by))
+    with _editing(project) as edit:
+        path = edit(partial(contract_edit.add_waiver, waiver=waiver))
+        if project.state:
+            block = load_block(project.root)
+            save_block(project.root, replace(block, waivers=(*block.waivers, waiver)))
+            event = Event("waive", telemetry.now(), "test-waived", block=block.id, actor=waiver.by)
+            telemetry.append(project.root, vars(replace(event, test=test, note=waiver.reason)))
+    return [f"waived {waiver.test} in {path}: {waiver.reason}"]
+
+
+@contextmanager
+def _editing(project: Project) -> Iterator[Callable[[Callable[[str], str]], str]]:
+    """Edits the contract. An open block notes the entries, so that the next can clear them."""
+    if project.state is None:
+        yield partial(documents.edit_contract, project)
+        return
+    with disk.locked(project.root):
+        yield partial(documents.edit_contract, open_project(project.root))
+        block = load_block(project.root)
+        if block.seal and not block.closed:
+            contract = documents.read_agreement(open_project(project.root), None).contract
+            save_block(project.root, replace(block, contract=contract))
+
+
+def _is_known(project: Project, name: str) -> bool:
+    """Without a seal, the test may be in any base that CI will compare with."""
+    block = _block(project)
+    baseline = sealed_baseline(project.root, block)
+    if baseline is None:
+        return True
+    past = gather_past(project.root, block, baseline)
+    tests = (*past.baseline_tests, *past.base_tests, *(p.test for p in past.pins), *_tests(project))
+    is_part_of_id = any(name in each for each in baseline.results or ())
+    return bool(SourceIndex(tests).named(name) or is_part_of_id)
+
+
+def _agreement(project: Project, plan: str | None) -> Agreement:
+    agreement = documents.read_agreement(project, project.path_of(plan) if plan else project.plan)
+    if not agreement.criteria:
+        lack = documents.lack_of_plan(project.root, agreement.plan)
+        raise RefusedError(f"There is nothing to link: {lack.detail}.", lack.fix)
+    return agreement
+
+
+def _block(project: Project) -> Block:
+    return load_block(project.root) if project.state else Block()
+
+
+def _tests(project: Project) -> list[SourceTest]:
+    return [test for file in current_tests(project.root) for test in file.tests]

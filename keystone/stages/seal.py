@@ -1,0 +1,94 @@
+"""The seal against the project as it is now, and the past that its links are bound to."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from keystone.evidence import agreement as rules
+from keystone.evidence.linking import Linker, Past
+from keystone.gates.baseline import current_tests
+from keystone.gates.project import Project
+from keystone.model.baseline import Baseline
+from keystone.model.block import Block, SealedCommand
+from keystone.model.commands import Kind, Suite
+from keystone.model.sources import TestFile
+from keystone.stages.documents import read_agreement
+from keystone.store.blocks import load_baseline
+from keystone.testsource.read import may_hold_tests, parse_tests
+from keystone.text.digest import digest
+from keystone.text.secrets import mask, secret_values
+from keystone.vcs.changes import changed_files
+from keystone.vcs.history import read_blobs, resolve
+
+
+def sealed_commands(suites: Iterable[Suite]) -> tuple[SealedCommand, ...]:
+    return tuple(
+        SealedCommand(
+            suite.name,
+            mask(text, secret_values(text)),
+            digest(text, suite.folder, *suite.result_files),
+        )
+        for suite in suites
+        if (text := suite.commands[Kind.TEST].declared)
+    )
+
+
+def with_new_commands(
+    sealed: tuple[SealedCommand, ...], suites: Iterable[Suite]
+) -> tuple[SealedCommand, ...]:
+    """A command that appears where there was none is held from its first run."""
+    known = {part for command in sealed for part in (command.suite, command.digest)}
+    new = (each for each in sealed_commands(suites) if known.isdisjoint((each.suite, each.digest)))
+    return (*sealed, *new)
+
+
+def sealed_baseline(root: Path, block: Block) -> Baseline | None:
+    return load_baseline(root, block.seal.baseline) if block.seal else None
+
+
+def base_of(root: Path, block: Block) -> str | None:
+    """HEAD at approval, unless a rebase and git's clean-up have since removed that commit."""
+    return resolve(root, block.seal.base) if block.seal and block.seal.base else None
+
+
+def gather_past(
+    root: Path, block: Block, baseline: Baseline | None, base: str | None = None
+) -> Past:
+    """`base` is from `--base`, which a seal's own base comes before."""
+    base = base_of(root, block) or base
+    sealed_files: Sequence[TestFile] = baseline.files if baseline else ()
+    changed, base_files = None, sealed_files if block.seal and block.seal.base else ()
+    if base:
+        changed = frozenset(changed_files(root, base))
+        known = {file.path: file for file in sealed_files}
+        blobs = read_blobs(root, base, filter(may_hold_tests, sorted(changed)))
+        base_files = [parse_tests(path, data, known.get(path)) for path, data in blobs.items()]
+    return Past(
+        changed,
+        tuple(test for file in base_files for test in file.tests),
+        block.retired_links,
+        block.seal.pins if block.seal else (),
+        tuple(test for file in sealed_files for test in file.tests),
+        baseline.results if baseline else None,
+    )
+
+
+def static_linker(project: Project, block: Block, agreement: rules.Agreement) -> Linker:
+    """Links as the sources show them, with nothing run."""
+    baseline = sealed_baseline(project.root, block)
+    files = current_tests(project.root, baseline.files if baseline else ())
+    return Linker(agreement.criteria, files, gather_past(project.root, block, baseline))
+
+
+def changes_since_seal(
+    project: Project, block: Block, agreement: rules.Agreement
+) -> dict[str, str]:
+    sealed = block.seal.criteria if block.seal else agreement.criteria
+    if not rules.differences(sealed, agreement):
+        return {}  # the usual case, which needs no test source to be read
+    return rules.differences(sealed, agreement, static_linker(project, block, agreement).is_renamed)
+
+
+def plan_changes(project: Project, block: Block) -> str:
+    """One sentence; empty when the plan is as it was sealed."""
+    changes = changes_since_seal(project, block, read_agreement(project, project.plan))
+    return f"Since the plan was approved, {rules.described(changes)}." if changes else ""

@@ -1,0 +1,1 @@
+"""`verify`: prepare the case, run it, and record the verdict."""
