@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support import shop
 from tests.support.repo import Repo
 
 settings.register_profile(
@@ -59,3 +60,39 @@ def isolated_environment(tmp_path_factory):
 def make_repo(tmp_path):
     numbers = itertools.count()
     return lambda files=None, git=True: Repo(tmp_path / f"project{next(numbers)}", files, git)
+
+
+@pytest.fixture
+def written(make_repo):
+    """The shop with its plan, test and code in place, and no Keystone state."""
+    repo = make_repo(shop.FILES)
+    repo.write({"plan.md": shop.PLAN, "shop.py": shop.RIGHT})
+    shop.add_test(repo)
+    return repo
+
+
+@pytest.fixture(scope="session")
+def shop_at(tmp_path_factory, isolated_environment):
+    """The shop after `plan approve` and after `implement done`; each test gets a copy."""
+    folder = tmp_path_factory.mktemp("shop")
+    repo = Repo(folder / "implemented", shop.FILES)
+    repo.keystone("init")
+    repo.write({"plan.md": shop.PLAN})
+    repo.keystone("plan", "approve")
+    shutil.copytree(repo.path, folder / "approved")
+    shop.add_test(repo)
+    repo.keystone("test-first")
+    repo.write({"shop.py": shop.RIGHT})
+    repo.keystone("implement", "done")
+    return folder
+
+
+@pytest.fixture
+def approved(shop_at, tmp_path):
+    return Repo(shutil.copytree(shop_at / "approved", tmp_path / "approved"), git=False)
+
+
+@pytest.fixture
+def implemented(shop_at, tmp_path):
+    """The right code is in place, and `verify` is next."""
+    return Repo(shutil.copytree(shop_at / "implemented", tmp_path / "implemented"), git=False)

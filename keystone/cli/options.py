@@ -26,3 +26,6 @@ Base = Annotated[
         "--base", metavar="REF", help="Compare the tests with those where HEAD left this branch."
     ),
 ]
+PlanFile = Annotated[
+    str | None, typer.Option("--plan", metavar="FILE", help="The plan, if it is not plan.md.")
+]

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from keystone.cli.github import inert_json, inert_text
 from keystone.store.records import encode
 from keystone.text.clean import one_line, printable
 
@@ -24,12 +25,12 @@ def show(text: str, document: object, *, as_json: bool) -> None:
 
 
 def show_json(document: object) -> None:
-    sys.stdout.write(encode(document, indent=True).decode())
+    sys.stdout.write(inert_json(encode(document, indent=True).decode()))
 
 
 def show_text(text: str) -> None:
     """Users' text is in here, so it is never read as markup and cannot steer the terminal."""
-    text = printable(text).rstrip("\n")
+    text = inert_text(printable(text)).rstrip("\n")
     if not sys.stdout.isatty():
         print(text)
         return

@@ -1,0 +1,42 @@
+"""`keystone init`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from keystone.cli.options import Json, Root
+from keystone.cli.output import show
+from keystone.gates.project import open_project
+from keystone.machine.load import BUILT_IN, load_workflow
+from keystone.reports.work_text import next_line
+from keystone.stages.status import status
+from keystone.store import layout
+from keystone.store.state_edit import init_state
+from keystone.store.state_keys import ENTRY_MODES
+
+
+def command(
+    entry_mode: Annotated[
+        str | None, typer.Option(metavar="MODE", help=f"One of {', '.join(ENTRY_MODES)}.")
+    ] = None,
+    workflow: Annotated[
+        str | None, typer.Option(metavar="NAME", help="`default`, `lean`, or a TOML file.")
+    ] = None,
+    root: Root = None,
+    as_json: Json = False,
+) -> None:
+    """Start using the workflow in this project. Running it again loses nothing."""
+    project = open_project(root)
+    if workflow and workflow not in BUILT_IN and Path(workflow).exists():
+        workflow = project.path_of(workflow)
+    load_workflow(project.root, workflow or project.config.workflow)
+    settings = {"entry_mode": entry_mode, "workflow": workflow}
+    created = init_state(project.root, {key: value for key, value in settings.items() if value})
+    now = status(open_project(project.root))
+    path = f"{project.root}/{layout.STATE}"
+    text = (
+        f"{'created' if created else 'kept'} {path}\n{next_line(now.next_skill, now.next_command)}"
+    )
+    document = {"path": path, "created": created, "next_skill": now.next_skill}
+    show(text, document, as_json=as_json)

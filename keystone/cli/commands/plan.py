@@ -1,0 +1,123 @@
+"""`keystone plan`."""
+
+from typing import Annotated
+
+import typer
+
+from keystone.cli.options import By, Json, PlanFile, Root, TestCommand
+from keystone.cli.output import live_progress, show
+from keystone.cli.steps import show_briefing, show_step
+from keystone.errors import EXIT_BLOCKED, UsageError
+from keystone.gates.project import open_project
+from keystone.model.plans import Link, LinkKind
+from keystone.model.workflow import Builtin
+from keystone.reports.phrases import reason_line
+from keystone.reports.plan_text import gaps_text, plan_document, plan_text
+from keystone.reports.verify_json import reason_document
+from keystone.stages import documents, plan
+from keystone.stages.approve import Approval, approve
+
+command = typer.Typer()
+
+
+@command.callback(invoke_without_command=True)
+def brief(context: typer.Context, root: Root = None, as_json: Json = False) -> None:
+    """Write, link and approve the plan. Alone, print the stage's brief."""
+    if context.invoked_subcommand is None:
+        show_briefing(root, Builtin.PLAN, as_json)
+
+
+@command.command()
+def new(
+    title: Annotated[str, typer.Argument(help="What the work is called.")] = "",
+    file: Annotated[str | None, typer.Option(metavar="PATH", help="Else plan.md.")] = None,
+    root: Root = None,
+    as_json: Json = False,
+) -> None:
+    """Write a plan to fill in."""
+    path = plan.write_template(open_project(root), title, file)
+    text = f"wrote {path}\nnext: fill in its criteria, then `keystone plan approve`"
+    show(text, {"path": path}, as_json=as_json)
+
+
+@command.command("show")
+def show_plan(
+    file: Annotated[str | None, typer.Argument(help="Else the project's plan.")] = None,
+    root: Root = None,
+    as_json: Json = False,
+) -> None:
+    """List the criteria that Keystone reads from a plan. Exits 12 if there are none."""
+    project = open_project(root)
+    agreement = documents.shown_agreement(project, file)
+    found, criteria = agreement.plan, agreement.criteria
+    document = plan_document(found, criteria)
+    if found and criteria:
+        show(plan_text(found, criteria), document, as_json=as_json)
+        return
+    lack = documents.lack_of_plan(project.root, found)
+    text = f"{reason_line(lack)}\nfix: {lack.fix}"
+    show(text, document | reason_document(lack), as_json=as_json)
+    raise typer.Exit(EXIT_BLOCKED)
+
+
+@command.command()
+def link(
+    criterion: Annotated[str | None, typer.Argument(metavar="[ID]")] = None,
+    tests: Annotated[list[str] | None, typer.Argument(metavar="[TEST]...")] = None,
+    run: Annotated[
+        str | None, typer.Option(metavar="COMMAND", help="Link a command that must exit 0.")
+    ] = None,
+    file: PlanFile = None,
+    root: Root = None,
+    as_json: Json = False,
+) -> None:
+    """Link a criterion to tests. Alone, list those that lack evidence, with likely tests."""
+    links = [Link(LinkKind.TEST, test) for test in tests or ()]
+    links += [Link(LinkKind.RUN, run)] if run is not None else []
+    if bool(links) != bool(criterion):
+        fix = "Run `keystone plan link ID TEST`, or `keystone plan link` for suggestions."
+        raise UsageError("A link needs a criterion, and a test or `--run`.", fix)
+    project = open_project(root)
+    if criterion:
+        notes = plan.link(project, file, criterion, links)
+        show("\n".join(notes), {"notes": notes}, as_json=as_json)
+    else:
+        gaps = plan.gaps(project, file)
+        show(gaps_text(gaps), {"unlinked": gaps}, as_json=as_json)
+
+
+@command.command("approve")
+def approve_plan(
+    file: PlanFile = None,
+    exception: Annotated[
+        str | None,
+        typer.Option(
+            "--controlled-exception", metavar="REASON", help="Go without test-first, and say why."
+        ),
+    ] = None,
+    new_block: Annotated[
+        bool, typer.Option("--new-block", help="Abandon the open block instead of amending it.")
+    ] = False,
+    test_command: TestCommand = None,
+    by: By = None,
+    root: Root = None,
+    as_json: Json = False,
+) -> None:
+    """Seal the criteria and the test command, and record the baseline."""
+    asked = Approval(file, exception, new_block, test_command, by)
+    with live_progress() as progress:
+        step = approve(open_project(root), asked, progress)
+    show_step(step, as_json)
+
+
+@command.command()
+def waive(
+    test: Annotated[str, typer.Argument(metavar="TEST")],
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="Why; reviewers will read it.")],
+    by: By = None,
+    root: Root = None,
+    as_json: Json = False,
+) -> None:
+    """Accept that a test was lost or changed, or that it failed before the work began."""
+    notes = plan.waive(open_project(root), test, reason, by)
+    show("\n".join(notes), {"notes": notes}, as_json=as_json)

@@ -1,0 +1,83 @@
+"""`keystone verify`."""
+
+from typing import Annotated
+
+import typer
+
+from keystone.cli.github import publish_receipt
+from keystone.cli.options import Base, By, Json, PlanFile, Root, TestCommand
+from keystone.cli.output import live_progress, show
+from keystone.errors import EXIT_BLOCKED, EXIT_FAIL_BUG, EXIT_FAIL_SPEC, EXIT_OK, UsageError
+from keystone.gates.project import open_project
+from keystone.model.verdict import Result
+from keystone.reports.verify_json import verification_document
+from keystone.reports.verify_text import verification_text
+from keystone.stages.verify.request import Request
+from keystone.stages.verify.stage import verify
+
+EXIT_CODES = {
+    Result.PASS: EXIT_OK,
+    Result.FAIL_BUG: EXIT_FAIL_BUG,
+    Result.FAIL_SPEC: EXIT_FAIL_SPEC,
+    Result.BLOCKED: EXIT_BLOCKED,
+}
+
+
+def command(
+    plan: PlanFile = None,
+    spec: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="An approved spec, whose conformance report counts."),
+    ] = None,
+    base: Base = None,
+    test_command: TestCommand = None,
+    evidence: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID=TEXT", help="What you saw, for a (manual) or (minor) criterion."),
+    ] = None,
+    no_coverage: Annotated[bool, typer.Option("--no-coverage", help="Don't measure it.")] = False,
+    full: Annotated[bool, typer.Option("--full", help="Run all five gates too.")] = False,
+    prove: Annotated[
+        bool, typer.Option("--prove", help="Check that the evidence fails without the change.")
+    ] = False,
+    report: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Also write the Markdown report here.")
+    ] = None,
+    no_state: Annotated[
+        bool, typer.Option("--no-state", help="Ignore the workflow, and record nothing.")
+    ] = False,
+    by: By = None,
+    root: Root = None,
+    as_json: Json = False,
+) -> None:
+    """Run the tests once, and map each done criterion to evidence.
+
+    Exits 0 for pass, 10 for fail_bug, 11 for fail_spec and 12 for blocked.
+    """
+    request = Request(
+        plan=plan,
+        spec=spec,
+        base=base,
+        test_command=test_command,
+        evidence=dict(map(_statement, evidence or ())),
+        coverage=not no_coverage,
+        full=full,
+        prove=prove,
+        report=report,
+        by=by,
+    )
+    project = open_project(root, use_state=not no_state)
+    with live_progress() as progress:
+        done = verify(project, request, progress)
+    show(verification_text(done), verification_document(done), as_json=as_json)
+    publish_receipt(done.receipt, project.root)
+    raise typer.Exit(EXIT_CODES[done.receipt.result])
+
+
+def _statement(word: str) -> tuple[str, str]:
+    name, _, text = word.partition("=")
+    if not (name.strip() and text.strip()):
+        raise UsageError(
+            f"--evidence {word!r} is not ID=TEXT.", 'Write `--evidence "C3=what you saw"`.'
+        )
+    return name.strip(), text

@@ -1,0 +1,19 @@
+"""What the commands of the stages have in common."""
+
+from pathlib import Path
+
+from keystone.cli.output import show
+from keystone.gates.project import open_project
+from keystone.model.outcomes import Step
+from keystone.reports.work_text import briefing_text, step_text
+
+
+def show_step(step: Step, as_json: bool) -> None:
+    show(step_text(step), step, as_json=as_json)
+
+
+def show_briefing(root: Path | None, stage: str | None, as_json: bool) -> None:
+    from keystone.stages.briefing import briefing  # loads the parsers, which a bare step does not
+
+    found = briefing(open_project(root), stage)
+    show(briefing_text(found), found, as_json=as_json)
