@@ -1,30 +1,120 @@
-"""`keystone gate`."""
+"""`keystone gate`: choose the tier, run its gates or reuse their memo, and record the verdict."""
 
-from keystone.evidence.runs import judge_run
-from keystone.evidence.verdict import decide, in_order
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from keystone.evidence.memos import standing_memo
+from keystone.gates.change import change_since, find_change
 from keystone.gates.executor import Executor, Progress
+from keystone.gates.memos import commands_digest, settings_digest
 from keystone.gates.project import Project
-from keystone.model.commands import Kind
-from keystone.model.gates import GateReport, Tier, Verdict
-from keystone.model.results import Counts
-from keystone.model.verdict import Code, Reason, Result
+from keystone.gates.record import log_event, report_of, save_memo, with_flaky
+from keystone.gates.sequence import FULL_ONLY, KINDS, Gates
+from keystone.gates.tiers import Scope, light_unless_escalated
+from keystone.gates.unit import run_unit
+from keystone.model.baseline import Comparison
+from keystone.model.commands import Suite
+from keystone.model.gates import Change, Gate, GateReport, GateResult, Memo, Outcome, Tier
+from keystone.model.verdict import Code, Reason
 from keystone.stacks.resolve import resolve_suites
+from keystone.store.memos import load_memos
+from keystone.vcs.history import merge_base
 
-_VERDICTS = {Result.PASS: Verdict.VERIFIED, Result.FAIL_BUG: Verdict.NOT_VERIFIED}
+_FETCH_THE_BASE = "Fetch it and its history; with actions/checkout, set `fetch-depth: 0`."
 
 
-def run_gate(project: Project, test_command: str | None, progress: Progress | None) -> GateReport:
+@dataclass(frozen=True)
+class Request:
+    full: bool = False
+    only: Gate | None = None
+    fresh: bool = False
+    base: str | None = None
+    test_command: str | None = None
+    trace: bool = False
+
+
+def run_gate(project: Project, request: Request, progress: Progress | None = None) -> GateReport:
+    if not request.trace:
+        return _gate(project, request, progress)
+    from keystone.gates.trace import traced_plan, write_trace  # Markdown is slow to load
+
+    plan = traced_plan(project)
+    report = _gate(project, request, progress)
+    write_trace(project, plan, report)
+    return report
+
+
+def _gate(project: Project, request: Request, progress: Progress | None) -> GateReport:
+    suites = resolve_suites(project.root, project.config, KINDS.values(), request.test_command)
+    memos = load_memos(project.root)
     executor = Executor(project, progress=progress)
-    runs, reasons = [], []
-    for suite in resolve_suites(project.root, project.config, [Kind.TEST], test_command):
-        found = suite.commands[Kind.TEST]
-        if found.command:
-            runs.append(executor.run_tests(found.command, suite))
-            reasons += judge_run(runs[-1])
-        else:
-            reasons.append(Reason(Code.NO_COMMAND, found.reason or "", found.fix or ""))
+    forced = _forced_scope(project, request)
+    memo = standing_memo(memos, executor.watch.before.id, settings_digest(project.config, suites))
+    if memo and _may_reuse(memo, request, suites, needs_full=forced is not None):
+        return _from_memo(memo)
+
+    if request.base is None:
+        change = find_change(project, memos)
+    elif commit := merge_base(project.root, request.base):
+        change = change_since(project, commit, request.base)
+    else:
+        report = _without_base(request, executor.watch.before.id)
+        log_event(project, executor.id, report)
+        return report
+    scope = forced or light_unless_escalated(project, suites, change, memos)
+    report = with_flaky(project, _run(executor, suites, change, scope, request))
+    save_memo(project, suites, report)
+    log_event(project, executor.id, report)
+    return report
+
+
+def _forced_scope(project: Project, request: Request) -> Scope | None:
+    """The full tier, when it is due whatever the change is."""
+    if request.full or request.only in FULL_ONLY:
+        return Scope(Tier.FULL)
+    if request.base is not None:
+        return Scope(Tier.FULL, "--base compares every test with the base's")
+    if project.state and project.state.risk_level == "high":
+        return Scope(Tier.FULL, "risk_level is high")
+    return None
+
+
+def _may_reuse(memo: Memo, request: Request, suites: Sequence[Suite], needs_full: bool) -> bool:
+    if request.fresh or request.only or request.base is not None:
+        return False
+    return memo.commands == commands_digest(suites) and (memo.tier is Tier.FULL or not needs_full)
+
+
+def _run(
+    executor: Executor, suites: Sequence[Suite], change: Change, scope: Scope, request: Request
+) -> GateReport:
+    unit = partial(run_unit, executor, suites, scope.selections, scope.since)
+    results = Gates(executor, suites, change, unit, scope.tier, request.only).run()
+    comparison = Comparison()
+    if request.base is not None and change.commit and request.only in (None, Gate.UNIT):
+        from keystone.gates.lost_tests import with_lost_tests  # the parsers are slow to load
+
+        results, comparison = with_lost_tests(executor.project, change.commit, results)
     tree, moved = executor.finish()
-    ordered = in_order([*reasons, *moved])
-    verdict = _VERDICTS.get(decide(ordered), Verdict.INCONCLUSIVE)
-    counts = sum((run.counts for run in runs), Counts())
-    return GateReport(verdict, Tier.FULL, (), tree, ordered, counts, runs=tuple(runs))
+    return replace(
+        report_of(results, scope.tier, tree, moved),
+        only=request.only,
+        escalation=scope.escalation,
+        base=change.commit,
+        findings=comparison.findings,
+        waivers=comparison.waived,
+    )
+
+
+def _from_memo(memo: Memo) -> GateReport:
+    gates = tuple(GateResult(*entry) for entry in memo.gates)
+    report = GateReport(memo.verdict, memo.tier, memo.tree, gates, base=memo.base)
+    return replace(report, counts=memo.counts, reused=memo.created)
+
+
+def _without_base(request: Request, tree: str) -> GateReport:
+    detail = f"--base {request.base} is unknown here, or shares no history with HEAD"
+    gates = [GateResult(gate, Outcome.NOT_RUN, "no base") for gate in Gate]
+    report = report_of(gates, Tier.FULL, tree, [Reason(Code.NO_BASE, detail, _FETCH_THE_BASE)])
+    return replace(report, only=request.only)

@@ -35,29 +35,79 @@ class Outcome(StrEnum):
     FAILED = "failed"
     INCONCLUSIVE = "inconclusive"
     NOT_APPLICABLE = "not_applicable"  # the project has none, or the change gives it no target
-    NOT_RUN = "not_run"  # left out by the tier or by `--only`
+    NOT_RUN = "not_run"  # left out by the tier, by `--only`, or after a failure
+
+
+@dataclass(frozen=True)
+class Change:
+    """The files that differ from a commit, from the project root. Without one, all are new."""
+
+    commit: str | None
+    files: tuple[str, ...]
+    since: str = "HEAD"  # what to call the commit
+    has_base: bool = False  # False when commits may hold work that `files` leaves out
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One thing that a linter reported. A formatter names only the file."""
+
+    file: str
+    line: int | None
+    message: str
+    source: str = ""  # the text of that line
+    is_warning: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.file}{f':{self.line}' if self.line else ''}: {self.message}"
 
 
 @dataclass(frozen=True)
 class GateResult:
-    """One gate, over all suites."""
+    """One gate, in one suite or over all of them."""
 
     gate: Gate
     outcome: Outcome
     detail: str
     reasons: tuple[Reason, ...] = ()
     commands: tuple[CommandEvidence, ...] = ()
+    runs: tuple[SuiteRun, ...] = ()  # of the unit gate
+    problems: tuple[Problem, ...] = ()  # what is new to the lint gate
 
 
 @dataclass(frozen=True)
 class GateReport:
     verdict: Verdict
     tier: Tier
-    gates: tuple[GateResult, ...]
     tree: str
+    gates: tuple[GateResult, ...]
+    only: Gate | None = None
+    escalation: str = ""  # why the tier is full, unless it was asked for
+    base: str | None = None
     reasons: tuple[Reason, ...] = ()
     counts: Counts = Counts()
-    memo: str | None = None
-    runs: tuple[SuiteRun, ...] = ()
     findings: tuple[Finding, ...] = ()
     waivers: tuple[Waiver, ...] = ()
+    flaky: tuple[str, ...] = ()
+    reused: str | None = None  # when the run was made whose memo stood in for this one
+
+    @property
+    def runs(self) -> tuple[SuiteRun, ...]:
+        return tuple(run for result in self.gates for run in result.runs)
+
+
+@dataclass(frozen=True)
+class Memo:
+    """The stored trace of a run. One that was not green withdraws the earlier ones for its tree."""
+
+    created: str  # UTC, as `2026-01-31T09:30:00Z`
+    verdict: Verdict
+    tier: Tier
+    tree: str
+    settings: str  # a digest of what decides the commands from outside the tree
+    commands: str  # a digest of the commands themselves
+    gates: tuple[tuple[Gate, Outcome, str], ...]  # with each one's detail
+    only: Gate | None = None
+    base: str | None = None  # the commit that the change was measured from
+    counts: Counts = Counts()
+    failed_tests: tuple[str, ...] = ()

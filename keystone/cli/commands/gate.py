@@ -1,16 +1,18 @@
 """`keystone gate`."""
 
+from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from keystone.cli.options import Json, Root, TestCommand
+from keystone.cli import github
+from keystone.cli.options import Base, Json, Root, TestCommand
 from keystone.cli.output import live_progress, show
-from keystone.errors import EXIT_BLOCKED, EXIT_FAIL_BUG, EXIT_OK, UsageError
-from keystone.gates.gate import run_gate
+from keystone.errors import EXIT_BLOCKED, EXIT_FAIL_BUG, EXIT_OK
+from keystone.gates.gate import Request, run_gate
 from keystone.gates.project import open_project
-from keystone.model.gates import Gate, Tier, Verdict
-from keystone.reports.verify_json import reason_document
+from keystone.model.gates import Gate, Verdict
+from keystone.reports.gate import gate_document, gate_text
 
 _EXITS = {
     Verdict.VERIFIED: EXIT_OK,
@@ -19,25 +21,38 @@ _EXITS = {
 }
 
 
+class TierChoice(StrEnum):
+    AUTO = "auto"
+    LIGHT = "light"
+    FULL = "full"
+
+
 def command(
-    tier: Annotated[Tier, typer.Option()] = Tier.FULL,
-    only: Annotated[Gate | None, typer.Option()] = None,
+    tier: Annotated[
+        TierChoice, typer.Option(help="Light runs the affected tests, and escalates when in doubt.")
+    ] = TierChoice.AUTO,
+    only: Annotated[
+        Gate | None, typer.Option(help="Run one gate. That never authorises a push.")
+    ] = None,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Run even if this tree has a green memo.")
+    ] = False,
+    trace: Annotated[
+        bool, typer.Option("--trace", help="Also write the memo into the plan's `## Trace`.")
+    ] = False,
+    base: Base = None,
     test_command: TestCommand = None,
     root: Root = None,
     as_json: Json = False,
 ) -> None:
-    """Run the tests."""
-    if only is not Gate.UNIT:
-        raise UsageError("Only the unit gate exists so far.", "Add `--only unit`.")
+    """Run lint, typecheck, build, unit and e2e, as far as the change needs. Takes no set-up."""
+    project = open_project(root)
+    request = Request(tier is TierChoice.FULL, only, fresh, base, test_command, trace)
     with live_progress() as progress:
-        report = run_gate(open_project(root), test_command, progress)
-    document = {
-        "verdict": report.verdict,
-        "tier": report.tier,
-        "tests": report.counts,
-        "blocking_reasons": [reason_document(reason) for reason in report.reasons],
-    }
-    show(
-        "\n".join([report.verdict, *(r.detail for r in report.reasons)]), document, as_json=as_json
-    )
+        report = run_gate(project, request, progress)
+    show(gate_text(report), gate_document(report), as_json=as_json)
+    if github.in_actions():
+        from keystone.reports.gate_ci import gate_annotations, gate_markdown
+
+        github.publish(gate_markdown(report), gate_annotations(report), project.root)
     raise typer.Exit(_EXITS[report.verdict])

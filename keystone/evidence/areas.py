@@ -1,0 +1,71 @@
+"""The areas of a project that decide which gates a change needs. Patterns are as in gitignore."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from pathspec import GitIgnoreSpec
+
+CRITICAL = {
+    "a dependency manifest": """
+        package.json package-lock.json npm-shrinkwrap.json pnpm-workspace.yaml pnpm-lock.yaml *.lock
+        bun.lockb pyproject.toml setup.py setup.cfg *requirements*.txt *requirements*.in
+        constraints*.txt **/requirements/*.txt Pipfile environment.y*ml go.mod go.sum go.work
+        Cargo.toml Gemfile *.gemspec pom.xml *.gradle *.gradle.kts *.versions.toml pubspec.yaml
+        composer.json""",
+    "a CI or deployment file": """
+        .github/ .gitlab-ci.yml .circleci/ .ci/ .buildkite/ .travis.yml Jenkinsfile
+        azure-pipelines.yml bitbucket-pipelines.yml Dockerfile* *.Dockerfile Containerfile
+        docker-compose* compose.y*ml Procfile *.tf *.tfvars deploy/ deployment/ deploy.* k8s/ helm/
+        infra/ fly.toml vercel.json netlify.toml serverless.y*ml""",
+    "configuration": """
+        config/ configs/ config.* *.config.* settings/ settings.* .env .env.* *.ini *.cfg *.conf
+        *.properties application*.y*ml .*rc .*rc.* tsconfig*.json ruff.toml .ruff.toml .flake8
+        Makefile *.mk Rakefile justfile noxfile.py build.rs rust-toolchain* .cargo/""",
+    "an entry point": """
+        main.* Main.* __main__.py manage.py wsgi.py asgi.py server.[jt]s /index.[jt]s
+        **/src/index.[jt]s **/src/index.[jt]sx *Application.java *Application.kt bin/""",
+    "a schema or migration": """
+        migrations/ migration/ migrate/ alembic/ schema/ schemas/ schema.* schemas.* *.schema.*
+        *.sql *.prisma *.proto *.graphql openapi.* swagger.*""",
+    "authentication or security code": """
+        [Aa]uth [Aa]uth[A-Z._-]* *[._-]auth.* auth[nz] auth[nz].* [Aa]uthenticat* [Aa]uthori[sz]*
+        [Oo][Aa]uth* [Ss]ecurity* permissions permissions.* crypto crypto.* login login.* jwt*
+        password* secrets secrets.*""",
+}
+FRONTEND = """
+    *.js *.mjs *.ts !server.* !**/server/** !**/backend/** !**/api/** !**/scripts/**
+    !**/migrations/** !**/db/** *.jsx *.tsx *.vue *.svelte *.astro *.mdx *.html *.css *.scss *.sass
+    *.less *.erb *.hbs *.ejs *.jinja frontend/ public/ static/ assets/ e2e/"""
+
+_PROSE = re.compile(
+    r"(?:^|/)(?:README|CHANGELOG|CHANGES|HISTORY|LICEN[CS]E|NOTICE|AUTHORS|CONTRIBUTING)"
+    r"(?:\.(?:md|rst|txt))?$"
+    r"|^(?:[^/]+|\.github/.+)\.(?:md|rst|adoc)$"
+    r"|(?:^|/)docs?/.*\.(?:md|rst|adoc|png|jpe?g|gif|svg)$"
+)
+_TEST_DATA = re.compile(r"(?:^|/)_*(?:tests?|testdata|fixtures?|snapshots?)_*/")
+
+
+def is_prose(path: str) -> bool:
+    """Whether it is documentation by its name and place. Markdown elsewhere may be data."""
+    return bool(_PROSE.search(path)) and not _TEST_DATA.search(path)
+
+
+def first_critical(paths: Iterable[str], configured: Sequence[str]) -> str:
+    """`go.mod is a dependency manifest`, or nothing. The configured patterns have the last word."""
+    own = GitIgnoreSpec.from_lines(configured)
+    areas = {name: GitIgnoreSpec.from_lines(text.split()) for name, text in CRITICAL.items()}
+    for path in paths:
+        listed = own.check_file(path).include
+        if listed:
+            return f"{path} matches gate.critical"
+        if listed is None and not is_prose(path):
+            for name, patterns in areas.items():
+                if patterns.match_file(path):
+                    return f"{path} is {name}"
+    return ""
+
+
+def touches_frontend(paths: Iterable[str], configured: Sequence[str]) -> bool:
+    patterns = GitIgnoreSpec.from_lines([*FRONTEND.split(), *configured])
+    return any(map(patterns.match_file, paths))

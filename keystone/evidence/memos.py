@@ -1,0 +1,56 @@
+"""What the memos say about a tree."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from keystone.model.gates import Gate, GateReport, Memo, Outcome, Tier, Verdict
+
+SHORT_ID = 7
+
+_MARKS = {Outcome.PASSED: "t", Outcome.NOT_APPLICABLE: "n.a"}
+
+
+def memo_line(report: GateReport) -> str | None:
+    """Only a green run of a whole tier has one."""
+    if report.verdict is not Verdict.VERIFIED or report.only:
+        return None
+    marks = {result.gate: _MARKS.get(result.outcome, "-") for result in report.gates}
+    if marks[Gate.BUILD] == "n.a":  # the line has no such form for a build
+        marks[Gate.BUILD] = "-"
+    axes = " ".join(f"{gate}={mark}" for gate, mark in marks.items())
+    return f"GATE {report.tree.removeprefix('sha256:')[:SHORT_ID]} tier={report.tier} {axes}"
+
+
+def standing_memo(memos: Sequence[Memo], tree: str, settings: str) -> Memo | None:
+    """The best memo that still speaks for a tree: a full one before a light one."""
+    whole = [memo for memo in _green(memos, tree) if memo.settings == settings and not memo.only]
+    return min(whole, key=lambda memo: memo.tier is not Tier.FULL, default=None)
+
+
+def is_red(memos: Sequence[Memo], tree: str) -> bool:
+    """Whether a run on this tree was not green, and no whole tier has been since."""
+    ran_red = any(memo.tree == tree and memo.verdict is not Verdict.VERIFIED for memo in memos)
+    return ran_red and all(memo.only for memo in _green(memos, tree))
+
+
+def shortfall(memos: Sequence[Memo], tree: str, settings: str, subject: str) -> str:
+    """Why no green full gate covers the tree, which is called `subject`; empty when one does."""
+    standing = standing_memo(memos, tree, settings)
+    if standing:
+        return "" if standing.tier is Tier.FULL else f"Only a light gate has run on {subject}."
+    green = _green(memos, tree)
+    if any(not memo.only for memo in green):
+        return f"The gate on {subject} ran with other commands or settings than today's."
+    if green:
+        return f"Only `--only {green[0].only}` has passed on {subject}, which is not a full gate."
+    if red := [memo for memo in memos if memo.tree == tree]:
+        return f"The last gate on {subject} was {red[-1].verdict}."
+    if memos:
+        return f"No gate has run on {subject}: the files have changed since the last one."
+    return f"No gate has run on {subject}."
+
+
+def _green(memos: Sequence[Memo], tree: str) -> list[Memo]:
+    """The runs on a tree since the last one that was not green, latest first."""
+    latest_first = (memo for memo in reversed(memos) if memo.tree == tree)
+    return list(takewhile(lambda memo: memo.verdict is Verdict.VERIFIED, latest_first))

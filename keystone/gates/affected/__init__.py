@@ -1,0 +1,1 @@
+"""The tests that a change may affect: one module for each ecosystem."""

@@ -1,0 +1,55 @@
+"""What "the change" is: all that differs from where the branch began, committed or not."""
+
+import os
+import re
+from collections.abc import Sequence
+
+from keystone.gates.project import Project
+from keystone.model.gates import Change, Memo, Verdict
+from keystone.vcs.changes import changed_files
+from keystone.vcs.git import ask, top_level
+from keystone.vcs.history import head, merge_base
+
+TRUNKS = ("main", "master", "develop", "trunk")
+
+_LONG_LIVED = re.compile(rf"{'|'.join(TRUNKS)}|(?:release|stable)(?:[/-].*)?")
+
+
+def find_change(project: Project, memos: Sequence[Memo]) -> Change:
+    if point := _branch_point(project):
+        return change_since(project, *point)
+    # With nothing to compare with, a commit must not turn what a gate refused into old debt.
+    refused = memos[-1].base if memos and memos[-1].verdict is Verdict.NOT_VERIFIED else None
+    commit = head(project.root)
+    if refused and refused != commit and merge_base(project.root, refused) == refused:
+        return change_since(project, refused, refused[:7])
+    return Change(commit, _files(project, commit))
+
+
+def change_since(project: Project, commit: str, name: str) -> Change:
+    return Change(commit, _files(project, commit), name, has_base=True)
+
+
+def _files(project: Project, commit: str | None) -> tuple[str, ...]:
+    """As in the fingerprint, files beside the project count; they begin with `../`."""
+    top = top_level(project.root) or project.root
+    omit = project.omissions()
+    paths = (os.path.relpath(top / path, project.root) for path in changed_files(top, commit))
+    return tuple(p for p in paths if p not in omit.documents and p not in omit.products)
+
+
+def _branch_point(project: Project) -> tuple[str, str] | None:
+    """The latest commit that HEAD shares with a trunk, and that trunk's name."""
+    root = project.root
+    branch = ask(root, "branch", "--show-current") or ""
+    remote_default = ask(root, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD") or ""
+    default = remote_default.removeprefix("refs/remotes/origin/")
+    if branch and (branch == default or _LONG_LIVED.fullmatch(branch)):
+        patterns = [f"refs/remotes/*/{branch}"]
+    else:
+        names = filter(None, (default, *TRUNKS))
+        patterns = [f"refs/{place}/{name}" for name in names for place in ("heads", "remotes/*")]
+    refs = (ask(root, "for-each-ref", "--format=%(refname:short)", *patterns) or "").split()
+    points = {ref: commit for ref in refs or ["@{upstream}"] if (commit := merge_base(root, ref))}
+    latest = ask(root, "merge-base", "--independent", *points.values()) if points else None
+    return next(((commit, ref) for ref, commit in points.items() if commit in (latest or "")), None)

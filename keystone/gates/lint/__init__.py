@@ -1,0 +1,1 @@
+"""The lint gate, which fails only on what is new in the changed files."""

@@ -1,0 +1,77 @@
+"""Reading a linter's output as it prints it, so that a wrapper in front of it does no harm."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from keystone.model.gates import Problem
+from keystone.text.clean import one_line, strip_ansi
+
+MAX_LINE = 1000  # characters read of each line of output
+
+# Gives the project's name for a printed path, or None when there is no such file.
+Locate = Callable[[str], str | None]
+
+# What pnpm and Turborepo put before each line of a package's script.
+_PACKAGE_PREFIX = re.compile(r"^\S+[ :]lint[\w:-]*: ")
+_EXCERPT = re.compile(r"\s*\d* *[|│]")
+_PLACED = (
+    re.compile(
+        r"::(?:error|warning) .*?\bfile=(?P<path>[^,]+),line=(?P<line>\d+).*?::(?P<text>.+)"
+    ),
+    re.compile(
+        r"(?P<path>.+?):\[?(?P<line>\d+)(?:[:,-]\d+){0,3}\]?(?::\s*|\s+)(?P<text>[^\d\s].*)"
+    ),
+    re.compile(r"(?P<path>.+?)\((?P<line>\d+),\d+\): (?P<text>.+)"),
+    re.compile(r"(?P<path>.+?): line (?P<line>\d+), col \d+, (?P<text>.+)"),
+)
+# The message stands on the line above, as with rustc and ruff.
+_POINTER = re.compile(r"\s*(?:--> |[╭,][─-]\[)(?P<path>.+?):(?:cell \d+:)?(?P<line>\d+):\d+\]?")
+# The file stands on a line of its own further up, as with ESLint.
+_ROW = re.compile(r"\s+(?P<line>\d+):\d+\s+(?P<text>.+)")
+_UNFORMATTED = re.compile(
+    r"(?:[Ww]ould reformat:? |\[warn\] |Diff in |--- |ERROR: )(?P<path>.+?)"
+    r"(?::\d+:| at line \d+:|\t.*| Imports are incorrectly .*)?"
+)
+_ASIDE = re.compile(r"(?:note|help|info):|in [`']")
+_WARNING = re.compile(r"warn(?:ing)?\b|⚠", re.I)
+_CRASH = re.compile(
+    r"^(?:Traceback \(most recent call last\)|Oops! Something went wrong|ruff failed|panic: "
+    r"|thread '.*panicked at|error: internal compiler error|Segmentation fault|FATAL ERROR: "
+    r"|Exception in thread |\s+at .*\(node:internal/)",
+    re.M,
+)
+
+
+def has_crashed(output: str) -> bool:
+    return _CRASH.search(strip_ansi(output)) is not None
+
+
+def read_problems(output: str, locate: Locate) -> Iterator[Problem]:
+    above, file = "", None
+    for raw in strip_ansi(output).splitlines():
+        line = _PACKAGE_PREFIX.sub("", raw[:MAX_LINE].rstrip())
+        if not line or _EXCERPT.match(line):
+            continue
+        if found := _POINTER.fullmatch(line):
+            yield from _problem(locate(found["path"]), found["line"], above)
+        elif file and (found := _ROW.fullmatch(line)):
+            yield from _problem(file, found["line"], found["text"])
+        elif (found := _UNFORMATTED.fullmatch(line)) and (path := locate(found["path"])):
+            yield Problem(path, None, "is not formatted")
+        elif found := next(filter(None, (form.fullmatch(line) for form in _PLACED)), None):
+            yield from _problem(_after_label(found["path"], locate), found["line"], found["text"])
+        elif not line[0].isspace():
+            file = locate(line.removesuffix(":"))
+        above = line
+
+
+def _after_label(text: str, locate: Locate) -> str | None:
+    """A path may hold spaces, and may follow a label such as `vet:` or `[ERROR]`."""
+    words = text.strip().split(" ")
+    return next(filter(None, (locate(" ".join(words[at:])) for at in range(len(words))[:4])), None)
+
+
+def _problem(file: str | None, line: str, text: str) -> Iterator[Problem]:
+    message = one_line(text)
+    if file and message and not _ASIDE.match(message):
+        yield Problem(file, int(line), message, is_warning=bool(_WARNING.match(message)))

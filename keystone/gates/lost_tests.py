@@ -1,0 +1,39 @@
+"""`gate --base`: the tests in the base's sources against those that ran now."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from keystone.evidence.gates import judged
+from keystone.gates.baseline import baseline_at, compare_tests, current_tests
+from keystone.gates.project import Project
+from keystone.model.baseline import Comparison
+from keystone.model.gates import Gate, GateResult
+from keystone.model.plans import Waiver
+from keystone.plans.contract import parse_contract, read_contract
+from keystone.text.files import decode
+from keystone.vcs.history import read_blobs
+
+
+def with_lost_tests(
+    project: Project, commit: str, results: Sequence[GateResult]
+) -> tuple[tuple[GateResult, ...], Comparison]:
+    """A lost or emptied test fails the unit gate."""
+    unit = next(result for result in results if result.gate is Gate.UNIT)
+    files = current_tests(project.root)
+    baseline = baseline_at(project.root, commit, files)
+    waivers = _new_waivers(project, commit)
+    comparison = compare_tests(project.root, baseline, files, unit.runs, (), waivers)
+    if comparison.reasons:
+        worse = judged(Gate.UNIT, [*unit.reasons, *comparison.reasons], "", *unit.commands)
+        results = [replace(worse, runs=unit.runs) if each is unit else each for each in results]
+    return tuple(results), comparison
+
+
+def _new_waivers(project: Project, commit: str) -> list[Waiver]:
+    """One that the base holds already excused some earlier change, not this one."""
+    path = project.contract
+    if not path:
+        return []
+    then = read_blobs(project.root, commit, [path]).get(path, b"")
+    spent = parse_contract(decode(then, path), path).waivers
+    return [each for each in read_contract(project.root, path).waivers if each not in spent]

@@ -1,0 +1,89 @@
+"""Running the gates in their order, each over all suites."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+
+from keystone.evidence.areas import touches_frontend
+from keystone.evidence.gates import judged, merged
+from keystone.evidence.runs import judge_command
+from keystone.gates.build import run_build
+from keystone.gates.executor import Executor
+from keystone.gates.lint.run import run_lint
+from keystone.model.commands import Command, Kind, Obstacle, Suite
+from keystone.model.gates import Change, Gate, GateResult, Outcome, Tier
+from keystone.model.verdict import Code, Reason
+
+KINDS = {
+    Gate.LINT: Kind.LINT,
+    Gate.TYPECHECK: Kind.TYPECHECK,
+    Gate.BUILD: Kind.BUILD,
+    Gate.UNIT: Kind.TEST,
+    Gate.E2E: Kind.E2E,
+}
+FULL_ONLY = (Gate.BUILD, Gate.E2E)
+
+
+@dataclass(frozen=True)
+class Gates:
+    """`unit` runs the tests of all suites, since its callers differ in how."""
+
+    executor: Executor
+    suites: Sequence[Suite]
+    change: Change
+    unit: Callable[[], GateResult]
+    tier: Tier = Tier.FULL
+    only: Gate | None = None
+
+    def run(self) -> tuple[GateResult, ...]:
+        """A failure stops only e2e, the slowest: one run should show all that needs mending."""
+        results: list[GateResult] = []
+        for gate in Gate:
+            if why := self._left_out(gate, {result.outcome for result in results}):
+                results.append(GateResult(gate, Outcome.NOT_RUN, why))
+            else:
+                results.append(self.unit() if gate is Gate.UNIT else self._over_suites(gate))
+        return tuple(results)
+
+    def _left_out(self, gate: Gate, so_far: Collection[Outcome]) -> str:
+        if self.only not in (None, gate):
+            return f"--only {self.only}"
+        if self.tier is Tier.LIGHT and gate in FULL_ONLY:
+            return "light tier"
+        is_declared = any(suite.commands[KINDS[gate]].declared for suite in self.suites)
+        if gate is Gate.E2E and is_declared and Outcome.FAILED in so_far:
+            return "an earlier gate failed"
+        return ""
+
+    def _over_suites(self, gate: Gate) -> GateResult:
+        commands = [suite.commands[KINDS[gate]] for suite in self.suites]
+        if all(command.obstacle is Obstacle.ABSENT for command in commands):
+            if gate is self.only or gate in self.executor.project.config.required_gates:
+                return cannot_run(gate, commands[0])
+        elif gate is Gate.E2E and (why := self._e2e_is_needless()):
+            return GateResult(gate, Outcome.NOT_APPLICABLE, why)
+        return merged([(suite.name, self._in_suite(gate, suite)) for suite in self.suites])
+
+    def _e2e_is_needless(self) -> str:
+        change, patterns = self.change, self.executor.project.config.frontend_paths
+        is_unknown = not change.files and not change.has_base
+        if self.only or is_unknown or touches_frontend(change.files, patterns):
+            return ""
+        return f"no front-end code has changed since {change.since}"
+
+    def _in_suite(self, gate: Gate, suite: Suite) -> GateResult:
+        found = suite.commands[KINDS[gate]]
+        if found.obstacle is Obstacle.ABSENT:
+            return GateResult(gate, Outcome.NOT_APPLICABLE, found.reason or "")
+        if not found.command:
+            return cannot_run(gate, found)
+        if gate is Gate.LINT:
+            return run_lint(self.executor, suite, found.command, self.change)
+        if gate is Gate.BUILD:
+            return run_build(self.executor, suite, found.command)
+        run = self.executor.run_command(found.command, gate, suite.folder)
+        return judged(gate, judge_command(run), run.command, self.executor.evidence(run))
+
+
+def cannot_run(gate: Gate, found: Command) -> GateResult:
+    code = Code.RUNNER_MISSING if found.obstacle is Obstacle.TOOL_MISSING else Code.NO_COMMAND
+    return judged(gate, [Reason(code, found.reason or "", found.fix or "")])

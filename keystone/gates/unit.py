@@ -1,0 +1,65 @@
+"""The unit gate: each suite's tests, or those of them that the change may affect."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from keystone.evidence.gates import judged, merged
+from keystone.evidence.runs import judge_run
+from keystone.gates.affected.protocol import Selection
+from keystone.gates.executor import Executor
+from keystone.gates.sequence import cannot_run
+from keystone.model.commands import Kind, Obstacle, Source, Suite
+from keystone.model.gates import Gate, GateResult, Outcome
+from keystone.model.results import Channel, SuiteRun
+
+
+def run_unit(
+    executor: Executor, suites: Sequence[Suite], selections: Mapping[str, Selection], since: str
+) -> GateResult:
+    """`selections` are by the suite's name; a suite without one runs whole."""
+    wanted = [suite for suite in suites if not _goes_without(suite, suites)] or suites[:1]
+    return merged(
+        [
+            (each.name, _in_suite(executor, each, selections.get(each.name), since))
+            for each in wanted
+        ]
+    )
+
+
+def unit_result(executor: Executor, run: SuiteRun, scope: str = "") -> GateResult:
+    tally = f"{run.counts.passed} passed"
+    tally += f", {run.counts.skipped} skipped" if run.counts.skipped else ""
+    notes = [scope, "read from the console: weaker evidence" * (run.channel is Channel.CONSOLE)]
+    detail = f"{tally} ({'; '.join(filter(None, notes)) or run.process.command})"
+    return replace(judged(Gate.UNIT, judge_run(run), detail, executor.evidence(run)), runs=(run,))
+
+
+def _goes_without(suite: Suite, suites: Sequence[Suite]) -> bool:
+    """Whether the config says that it has no tests, or one command was given for all suites."""
+    test = suite.commands[Kind.TEST]
+    given = any(each.commands[Kind.TEST].source in (Source.FLAG, Source.ENV) for each in suites)
+    return test.obstacle is Obstacle.ABSENT and (given or test.source is Source.CONFIG)
+
+
+def _in_suite(
+    executor: Executor, suite: Suite, selection: Selection | None, since: str
+) -> GateResult:
+    found = suite.commands[Kind.TEST]
+    if not found.command:
+        return cannot_run(Gate.UNIT, found)
+    if selection:
+        none = f"no test is affected by the change since {since}"
+        if not selection.command:
+            return GateResult(Gate.UNIT, Outcome.NOT_APPLICABLE, none)
+        run = executor.run_tests(selection.command, suite, env=selection.env)
+        if selection.may_be_empty and _was_empty(run):
+            return GateResult(Gate.UNIT, Outcome.NOT_APPLICABLE, none)
+        if not judge_run(run) or run.counts.failed or run.errors or run.process.timed_out:
+            return unit_result(executor, run, f"those affected by the change since {since}")
+        # The narrowing itself may be at fault, as when it misses a coverage threshold.
+    return unit_result(executor, executor.run_tests(found.command, suite))
+
+
+def _was_empty(run: SuiteRun) -> bool:
+    is_whole = run.channel is Channel.RUNNER and not run.incomplete and not run.errors
+    return is_whole and run.process.exit_status == 0 and not run.counts.total
