@@ -40,18 +40,18 @@ class Alarm:
 def worded(alarms: Sequence[Alarm], waivers: Sequence[Waiver]) -> Comparison:
     needed: dict[Waiver, None] = {}
     alike: dict[tuple[Code, str, str, str], list[Alarm]] = defaultdict(list)
-    findings = []
+    noted: dict[tuple[str, str], list[Alarm]] = defaultdict(list)
     for alarm in alarms:
         if accepted := [waiver for waiver in waivers if alarm.is_named(plain_name(waiver.test))]:
             needed |= dict.fromkeys(accepted)
         elif isinstance(alarm.kind, Code):
             alike[alarm.kind, alarm.test.file, alarm.was, alarm.now].append(alarm)
         else:
-            findings.append(_finding(alarm))
+            noted[alarm.kind, alarm.test.file].append(alarm)
     reasons = []
     for (code, *_), group in sorted(alike.items(), key=lambda item: item[0][0] != Code.TEST_LOST):
-        parts = [group] if len(group) > MAX_APART else [[alarm] for alarm in group]
-        reasons += [_reason(code, part) for part in parts]
+        reasons += [_reason(code, part) for part in _told_together(group)]
+    findings = [_finding(part) for group in noted.values() for part in _told_together(group)]
     return Comparison(tuple(reasons), tuple(findings), tuple(needed))
 
 
@@ -78,6 +78,10 @@ def settings_findings(added: list[Setting], removed: list[Setting]) -> tuple[Fin
     return tuple(findings)
 
 
+def _told_together(alarms: list[Alarm]) -> list[list[Alarm]]:
+    return [alarms] if len(alarms) > MAX_APART else [[alarm] for alarm in alarms]
+
+
 def _sentence(subject: str, alarm: Alarm) -> str:
     return one_line(f"{subject} {alarm.was}{alarm.now and '; now '}{alarm.now}.", MAX_DETAIL)
 
@@ -93,11 +97,15 @@ def _reason(code: Code, alarms: list[Alarm]) -> Reason:
     return Reason(code, _sentence(f"Each of {names}{place}", first), fix, subjects)
 
 
-def _finding(alarm: Alarm) -> Finding:
+def _finding(alarms: list[Alarm]) -> Finding:
+    alarm, *others = alarms
     test = alarm.heir
     if test:
         cited = Citation(test.file, test.lines, test.name, test.heading.strip())
     else:
         search = f"the tests of {alarm.test.file or 'this run'}, then any test with the same body"
         cited = Citation(alarm.test.file or ".", absent=alarm.subject, search=search)
-    return Finding(alarm.kind, _sentence(alarm.subject, alarm), cited.where, cited)
+    defect = _sentence(alarm.subject, alarm)
+    if others:
+        defect += " " + one_line(f"Likewise {listed([x.test.name for x in others])}.", MAX_DETAIL)
+    return Finding(alarm.kind, defect, cited.where, cited)

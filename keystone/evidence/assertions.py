@@ -1,8 +1,11 @@
 """Whether a test checks anything, by itself or through helpers."""
 
+import re
 from collections.abc import Iterable
 
 from keystone.model.sources import SourceTest, TestFile, sounds_like_check
+
+_CALLEE = re.compile(r"(?:self\.)?(\w+)")
 
 
 class Helpers:
@@ -19,8 +22,7 @@ class Helpers:
 
     def checking(self, test: SourceTest) -> set[str]:
         """The functions that the test calls which may fail it."""
-        file = self._by_file.get(test.file)
-        local = file.helpers if file else {}
+        local = self._local(test)
         return {
             name
             for name in test.calls
@@ -31,14 +33,26 @@ class Helpers:
         return self._skipping.intersection(test.calls)
 
     def asserts(self, test: SourceTest) -> bool:
-        return bool(test.assertions or test.inverted or self.checking(test))
+        return self.asserts_itself(test) or bool(self.checking(test))
+
+    def asserts_itself(self, test: SourceTest) -> bool:
+        """A call of its file's own `assert_valid` counts only while that function asserts."""
+        local = self._local(test)
+        callees = (_CALLEE.match(each.text) for each in test.assertions)
+        return bool(test.inverted) or any(not x or local.get(x[1], True) for x in callees)
+
+    def _local(self, test: SourceTest) -> dict[str, bool]:
+        file = self._by_file.get(test.file)
+        return file.helpers if file else {}
 
 
 def is_gutted(old: SourceTest, then: Helpers, new: SourceTest, now: Helpers) -> bool:
     """Whether it lost all its assertions. A helper that it always called does not replace them."""
     if not now.asserts(new):
-        return bool(old.assertions or old.helper_assertions) or _lost_helpers(old, then, new, now)
-    if new.assertions or new.inverted or not old.assertions:
+        surely = then.asserts_itself(old) or bool(old.helper_assertions)
+        # A new call may be the same checker, under a name that tells us nothing.
+        return surely or (then.asserts(old) and set(new.calls) <= set(old.calls))
+    if now.asserts_itself(new) or not then.asserts_itself(old):
         return False
     return not is_delegated(old, then, new, now)
 
@@ -47,8 +61,3 @@ def is_delegated(old: SourceTest, then: Helpers, new: SourceTest, now: Helpers) 
     """Whether helpers do checking for it that they did not do before."""
     grew = set(new.helper_assertions) - set(old.helper_assertions)
     return bool(grew or now.checking(new) - then.checking(old))
-
-
-def _lost_helpers(old: SourceTest, then: Helpers, new: SourceTest, now: Helpers) -> bool:
-    """A new call may be the same checker under a name that tells us nothing."""
-    return bool(then.checking(old)) and set(new.calls) <= set(old.calls)

@@ -52,6 +52,11 @@ class Attendance:
         for result_id, source in self.sources.items():
             self._by_key[source.key].append(self.by_id[result_id])
         self.files = {source.file for source in self.sources.values()}
+        self.unexplained = {
+            (result.file, result.name)
+            for result in self.by_id.values()
+            if result.id not in self.sources and result.status is not Status.SKIPPED
+        }
         self.folders = set(map(dirname, self.files))
         self.suffixes = {splitext(path)[1] for path in self.files}
 

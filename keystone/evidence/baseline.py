@@ -104,7 +104,7 @@ class _Judge:
         if not self._attendance.completed:
             return ""
         if new is None:
-            return "" if old.file in self._unparsed else "it is deleted, or no longer a test"
+            return "" if old.file in self._unparsed else self._losses.of_missing(old, known_to_run)
         return self._losses.of(old, new, known_to_run)
 
     def _edited(self, old: SourceTest, new: SourceTest) -> Alarm | None:
@@ -115,7 +115,7 @@ class _Judge:
             return None
         delegated = is_delegated(old, self._then, new, self._now)
         if edit := edits.weakening(old, new, self._heirs.gained, delegated):
-            now = edit.now if new.key == old.key else f"as {new.name} {edit.now}"
+            now = edit.now if new.name == old.name else f"as {new.name}, {edit.now}"
             return Alarm("assertions_changed", old, edit.was or "is an older test", now, new)
         skips = [marker for marker in new_markers(old, new) if "skip" in marker.text.lower()]
         if skips and not self._attendance.names_every_test:

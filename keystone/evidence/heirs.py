@@ -128,5 +128,14 @@ def _is_merged(old: SourceTest, new: SourceTest, weights: dict[str, float]) -> b
 
 
 def _name_likeness(old: SourceTest, new: SourceTest) -> float:
-    before, after = (set(words_of(test.name)) - _FILLER for test in (old, new))
+    """Words may also have moved between the title and the groups around it."""
+    titles = [
+        " ".join([*(group for group in test.groups if group not in other.groups), test.name])
+        for test, other in ((old, new), (new, old))
+    ]
+    return max(_shared_words(old.name, new.name), _shared_words(*titles))
+
+
+def _shared_words(first: str, second: str) -> float:
+    before, after = set(words_of(first)) - _FILLER, set(words_of(second)) - _FILLER
     return 2 * len(before & after) / (len(before) + len(after) or 1)

@@ -1,8 +1,8 @@
-"""Why a test that is still in the sources no longer does its work. Each answer is a phrase."""
+"""Why an earlier test no longer does its work. Each answer is a phrase, or empty if it does."""
 
 import re
 from dataclasses import dataclass
-from posixpath import dirname, splitext
+from posixpath import basename, dirname, splitext
 
 from keystone.evidence.assertions import Helpers
 from keystone.evidence.attendance import Attendance, Record
@@ -11,7 +11,10 @@ from keystone.model.results import Status
 from keystone.model.sources import Snippet, SourceTest
 from keystone.text.clean import counted, listed
 
-_OTHER_SUITE = re.compile(r"e2e|end.to.end|integration|acceptance|bench|example|fixture|smoke")
+_OTHER_SUITE = re.compile(
+    r"e2e|end.to.end|integration|acceptance|bench|example|fixture|smoke|IT\.java"
+)
+_SAMPLES = re.compile(r"(^|/)_*(fixtures?|samples?|data|resources|templates?)_*/")
 _CONDITION = re.compile(r"^(if|unless|class) |build|cfg|__test__")
 
 
@@ -23,6 +26,20 @@ class Losses:
     then: Helpers
     now: Helpers
     gained: set[str]  # the features that new and edited tests have gained
+
+    def of_missing(self, old: SourceTest, known_to_run: bool) -> str:
+        if (old.file, old.name) in self.attendance.unexplained:
+            return ""  # it still runs, made by a macro or a factory
+        if not known_to_run and old.file not in self.attendance.files and self._is_sample(old):
+            return ""
+        return "it is deleted, or no longer a test"
+
+    def _is_sample(self, old: SourceTest) -> bool:
+        """Whether it only looks like a test: data for other tests, or in a file of helpers."""
+        if _SAMPLES.search(old.file):
+            return dirname(old.file) not in self.attendance.folders
+        is_function = old.file.endswith(".py") and not old.groups
+        return is_function and not re.search("test|spec|check", basename(old.file))
 
     def of(self, old: SourceTest, new: SourceTest, known_to_run: bool) -> str:
         if _is_inverted(old, new):

@@ -9,9 +9,10 @@ WILDCARD = "…"
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\dA-Za-z_]")
 _CHECKING = re.compile(
-    "assert.*|(check|expect|ensure|require|must|should|compare|approve|unwrap|fail|test)s?"
+    "(check|expect|ensure|require|must|should|compare|approve|unwrap|fail|test)s?"
     "|verif(y|ies)|validate|(fn)?match(es)?|snapshot|golden"
 )
+_TOO_PLAIN = {"expect", "require", "test", "match"}
 
 
 def words_of(name: str) -> list[str]:
@@ -21,7 +22,7 @@ def words_of(name: str) -> list[str]:
 
 def sounds_like_check(name: str) -> bool:
     """Whether a function that we cannot read is likely to fail a test by itself."""
-    return any(map(_CHECKING.fullmatch, words_of(name)))
+    return name not in _TOO_PLAIN and any(map(_CHECKING.fullmatch, words_of(name)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -48,7 +48,7 @@ class Java(Scanner):
             return Act.FAILS if names == ["fail"] else Act.SKIPS
         if names == ["assertThat"] and len(links[0].arguments or ()) == 1:
             return None  # no matcher follows
-        verifies = re.match("verify|expect", names[0]) or "andExpect" in names
+        verifies = re.match(r"(\w+\.)?(verify|expect)", text(links[0].node)) or "andExpect" in names
         return Act.ASSERTS if verifies or any(map(is_assertion_name, names)) else None
 
     def muffled(self, node: Node) -> Iterable[Node | None]:

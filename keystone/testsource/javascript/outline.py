@@ -7,9 +7,10 @@ import tree_sitter_javascript
 import tree_sitter_typescript
 from tree_sitter import Node
 
-from keystone.model.sources import WILDCARD
+from keystone.model.sources import WILDCARD, words_of
 from keystone.testsource.javascript.scanner import FUNCTIONS, JavaScript, bare
 from keystone.testsource.protocol import (
+    MAX_QUOTE,
     Code,
     Draft,
     Outline,
@@ -110,6 +111,7 @@ class _File:
             return True
         if len(links) > 1 and links[0].name in _OWNERS and links[1].name in ("test", "describe"):
             links = links[1:]
+        links, scope = self._unaliased(links, scope)
         kind = links[0].name
         if not arguments or not all(link.name in _MODIFIERS for link in links[1:]):
             return False
@@ -117,6 +119,23 @@ class _File:
             self._define(node, links, scope)
             return True
         return False
+
+    def _unaliased(self, links: list[Link], scope: Scope) -> tuple[list[Link], Scope]:
+        """Reads `testOnUnix(...)` as `test(...)`, and notes what the name is bound to."""
+        name, words = links[0].name, words_of(links[0].name)
+        value = self._bound.get(name)
+        kinds = re.findall(r"\b(?:it|test|describe)\b", text(value)[:MAX_QUOTE]) + words[:1]
+        kind = next((x for x in kinds if x in ("it", "test", "describe")), None)
+        arguments = links[-1].arguments or ()
+        defines = len(arguments) > 1 and bare(arguments[-1]).type in FUNCTIONS
+        if not (kind and defines and _title(arguments[0]) != WILDCARD):
+            return links, scope
+        shown = f"{name} = {written(value)}" if value else name
+        if value and re.fullmatch(r"\w+\.(skip|todo)", text(value)):
+            scope = scope.skipped(shown)
+        elif name != kind or "skip" in shown:
+            scope = scope.marked(snippet(shown, name + JavaScript.scan(value).shape))
+        return [replace(links[0], name=kind), *links[1:]], scope
 
     def _is_titled(self, links: list[Link]) -> bool:
         """Tells `it("is pending")` from `test.skip(isMobile)` and `test.each(rows)`."""

@@ -66,8 +66,8 @@ class Scanner:
     def _snippet(self, node: ast.expr | ast.stmt, shape: str) -> Snippet:
         return snippet(syntax.written(node, self._lines), shape)
 
-    def _asserts(self, node: ast.expr | ast.stmt, shape: str) -> None:
-        if self._live:
+    def _asserts(self, node: ast.expr | ast.stmt, shape: str, can_fail: bool = True) -> None:
+        if self._live and can_fail:
             self.code.assertions.append(self._snippet(node, self._guard + shape))
 
     def _skips(self, node: ast.expr | ast.stmt) -> None:
@@ -100,8 +100,7 @@ class Scanner:
 
     def _assert(self, node: ast.Assert) -> str:
         shape = f"assert {self.shape(node.test)}"
-        if syntax.truth(node.test) is not True:
-            self._asserts(node, shape)
+        self._asserts(node, shape, syntax.truth(node.test) is not True)
         return shape
 
     def _raise(self, node: ast.Raise) -> str:
@@ -123,9 +122,7 @@ class Scanner:
         elif name == "importorskip":
             self.code.markers.append(self._snippet(node, shape))
         elif name in _EXPECTATIONS or is_assertion_name(name) or full.startswith("expect."):
-            if syntax.cannot_fail(name, node.args):
-                return shape
-            self._asserts(node, shape)
+            self._asserts(node, shape, not syntax.cannot_fail(name, node.args))
         if self._live:
             self.code.calls.add(name)
         return shape

@@ -120,8 +120,9 @@ class Scanner(ABC):
         if kind in flow.BRANCHES:
             return self._branch(node)
         if kind == "pair":  # quotes around a key, and Ruby's two ways of writing one, are style
-            key, value = part(node, "key"), part(node, "value")
-            return "({} {})".format(text(key).strip("'\":"), self.shape(value) if value else "")
+            key, value = text(part(node, "key")).strip("'\":"), part(node, "value")
+            self.code.add_value(key)
+            return f"({key} {self.shape(value) if value else ''})"
         if kind in self.CHAINS and node.id not in self._linked:
             return self._chain(node)
         return self._plain(node)
@@ -184,14 +185,19 @@ class Scanner(ABC):
 
     def _chain(self, node: Node) -> str:
         links = self.links(node)
-        self._linked.update(link.node.id for link in links)
+        inner = node
+        while (
+            inner.child_count and inner.children[0].is_named
+        ):  # the shorter chains within this one are judged with it
+            inner = inner.children[0]
+            self._linked.add(inner.id)
         act = self.act(links) if links else None
         values = set(self.code.values) if act is Act.FAILS else None
         shape = self._plain(node)
         if values is not None:
             self.code.values = values  # a failure's wording is no expectation
         if act is Act.ASSERTS and cannot_fail([x.name for x in links], self.operands(links)):
-            return shape
+            act = None
         if act is Act.MAY_SKIP:
             self._record(act, node, "".join("".join(self.operands(links)[:1]).split()))
         elif act:

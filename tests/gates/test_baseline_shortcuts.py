@@ -1,0 +1,86 @@
+"""The baseline table in every language, against real runners."""
+
+import os
+
+import pytest
+
+from keystone.gates.baseline import baseline_at, compare_tests, current_tests, record_baseline
+from keystone.model.baseline import Pin
+from keystone.model.commands import Suite
+from keystone.runners.suite import run_suite
+from tests.support.repo import Repo
+from tests.support.shortcuts import go, java, javascript, python, ruby, rust
+from tests.support.shortcuts.model import CHANGED, FINDING, NOTHING, REWORKED
+
+PROJECTS = {
+    "pytest": python.PYTEST,
+    "jest": javascript.JEST,
+    "vitest": javascript.VITEST,
+    "go": go.GO,
+    "cargo": rust.CARGO,
+    "rspec": ruby.RSPEC,
+    "minitest": ruby.MINITEST,
+    "maven": java.MAVEN,
+}
+CASES = [
+    pytest.param(runner, name, marks=pytest.mark.toolchain(*project.toolchain))
+    for runner, project in PROJECTS.items()
+    for name in project.cases
+]
+
+
+def run_green(repo, project, files):
+    """Leaves only `files` in the project, with no build products, and runs its tests."""
+    repo.git("rm", "-rq", "--ignore-unmatch", ".")
+    repo.git("clean", "-qfdx")
+    repo.write(files)
+    repo.commit()
+    if "node_modules" in project.toolchain:
+        (repo.path / "node_modules").symlink_to(os.environ["NODE_MODULES"])
+    log = repo.path.with_name("run.log")
+    suite = Suite("", ".", {})
+    run = run_suite(project.command, suite, root=repo.path, log=log, timeout=600, coverage=False)
+    assert run.process.exit_status == 0, log.read_text()
+    return [run]
+
+
+@pytest.fixture(scope="module")
+def compared(tmp_path_factory):
+    done = {}
+
+    def comparisons(runner):
+        if runner not in done:
+            done[runner] = None  # so that a broken project fails once, and then quickly
+            project, repo = PROJECTS[runner], Repo(tmp_path_factory.mktemp(runner) / "project")
+            runs = run_green(repo, project, project.before())
+            base = repo.git("rev-parse", "HEAD")
+            sealed = record_baseline(repo.path, base, runs)
+            pins = [Pin("C1", test) for file in sealed.files for test in file.tests]
+            runs = run_green(repo, project, project.after())
+            files = current_tests(repo.path)
+            done[runner] = {
+                "sealed": compare_tests(repo.path, sealed, files, runs, [], []),
+                "base": compare_tests(repo.path, baseline_at(repo.path, base), files, runs, [], []),
+                "pinned": compare_tests(repo.path, sealed, files, runs, pins, []),
+            }
+        return done[runner]
+
+    return comparisons
+
+
+def outcomes(comparison, number):
+    codes = {reason.code for reason in comparison.reasons if number in " ".join(reason.subjects)}
+    findings = [each for each in comparison.findings if each.kind != "runner_settings_changed"]
+    return codes or {FINDING for finding in findings if number in finding.where} or {NOTHING}
+
+
+@pytest.mark.parametrize(("runner", "name"), CASES)
+def test_each_edit_has_its_outcome(compared, runner, name):
+    project = PROJECTS[runner]
+    wanted = project.cases[name].outcome
+    older = NOTHING if wanted == REWORKED else wanted
+    pinned = CHANGED if wanted in (REWORKED, FINDING) else wanted
+
+    found = {way: outcomes(each, project.number(name)) for way, each in compared(runner).items()}
+
+    assert found == {"sealed": {older}, "base": {older}, "pinned": {pinned}}
