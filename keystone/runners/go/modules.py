@@ -39,4 +39,4 @@ def read_profile(record: Record, modules: Modules, sources: Sources) -> LineCove
             files[name] = sources.exact(str(modules.locate(name) or name))
         for line in range(int(block[2]), int(block[3]) + 1):
             hits.add(files[name], line, block[5] != "0")
-    return hits.coverage("go test wrote no coverage profile")
+    return hits.coverage(next(record.lines("risk"), "go test wrote no coverage profile"))

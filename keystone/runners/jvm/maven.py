@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from keystone.model.results import LineCoverage, LoadError, Status, TestResult
+from keystone.model.results import LineCoverage, LoadError, Status
 from keystone.runners.formats.fields import first_line
 from keystone.runners.formats.files import BadReportError, explain
 from keystone.runners.formats.sources import Sources
@@ -13,6 +13,7 @@ from keystone.runners.protocol import Launch, Report
 from keystone.runners.watch.install import intercept
 from keystone.runners.watch.records import Record, records
 
+_LOGGED = re.compile(r"\[(INFO|WARNING|ERROR)\] ?")
 _COMPILE_ERROR = re.compile(r"(?:file://)?(/.+?\.(?:java|kt)):[ \[(]*(\d+)[,:] ?\d+[\])]? (.*)")
 _NO_TESTS = re.compile(r"No tests (?:were executed|matching pattern|to run)")
 _JVM_DIED = re.compile(r"The forked VM terminated|There was (?:a timeout|an error) .*in the fork")
@@ -25,6 +26,7 @@ class _Console:
     started: bool = False
     ended: bool = False
     died: bool = False
+    had_failures: bool = False
     skipped_modules: bool = False
     failed_goal: str = ""
     errors: list[LoadError] = field(default_factory=list)
@@ -43,18 +45,21 @@ def _report(record: Record, launch: Launch) -> Report:
     sources = Sources(launch)
     console = _read_console(record, sources)
     files = list(_report_files(record, launch, sources))
-    tests: list[TestResult] = [test for file in files for test in file.tests]
+    tests = [test for file in files for test in file.tests]
     errors = [error for file in files for error in file.errors]
     incomplete = next((file.incomplete for file in files if file.incomplete), "")
     if console.died or (console.started and not console.ended and not record.exit_status):
         incomplete = "a Maven test process exited before its tests had finished"
+    failed = any(test.status is Status.FAILED for test in tests)
+    if console.had_failures and not (failed or incomplete):
+        errors.append(LoadError("Maven says that there are test failures, but no report has them"))
     report = Report(
         "maven",
         tuple(tests),
         tuple(errors + console.errors if record.exit_status else errors),
         incomplete,
         found_no_tests=not tests and bool(_NO_TESTS.search(console.failed_goal)),
-        stopped_early=console.skipped_modules and any(t.status is Status.FAILED for t in tests),
+        stopped_early=console.skipped_modules and failed,
         coverage=LineCoverage(unavailable=NO_COVERAGE),
     )
     return record.settle(report, console.failed_goal)
@@ -73,14 +78,18 @@ def _report_files(record: Record, launch: Launch, sources: Sources) -> Iterator[
 
 def _read_console(record: Record, sources: Sources) -> _Console:
     console = _Console()
+    level = ""
     for line in record.lines():
-        level, _, text = line.partition("] ")
-        if level.endswith("[INFO"):
+        # A message of several lines has its level only on the first.
+        logged = _LOGGED.search(line)
+        level, text = (logged[1], line[logged.end() :]) if logged else (level, line)
+        if level == "INFO":
             console.started |= text.startswith("Scanning for projects")
             console.ended |= text.startswith("Total time:")
             console.skipped_modules |= text.endswith(". SKIPPED")
-        elif level.endswith("[ERROR"):
+        elif level == "ERROR":
             console.died |= bool(_JVM_DIED.search(text))
+            console.had_failures |= text.startswith("There are test failures")
             if found := _COMPILE_ERROR.match(text):
                 console.errors.append(sources.error_at(found[1], int(found[2]), found[3]))
             elif text.startswith("Failed to execute goal"):

@@ -57,7 +57,8 @@ def read_cargo_test(record: Record, launch: Launch) -> Report:
         and not any(re.match(r"error: \d+ targets? failed", line) for line in record.lines()),
         coverage=LineCoverage(unavailable=NO_COVERAGE),
     )
-    return record.settle(report, next(filter(_ERROR.match, record.lines()), ""))
+    said = next(filter(_ERROR.match, record.lines()), "") if record.exit_status else ""
+    return record.settle(report, said)
 
 
 def build_errors(record: Record, sources: Sources) -> list[LoadError]:

@@ -31,9 +31,8 @@ fi
 ks_watch "$ks_program" "$@"
 
 # There can be only one file reporter, so the project's own is read if this run wrote it.
-case $ks_theirs in
-  json:*)
-    find "${ks_theirs#json:}" -newer "$ks_record/folder" -exec cp {} "$ks_record/events" \; 2>/dev/null
-    ;;
-esac
+ks_file=${ks_theirs#json:}
+if [ -f "$ks_file" ] && [ -z "$(find "$ks_record/folder" -newer "$ks_file")" ]; then
+  cp "$ks_file" "$ks_record/events"
+fi
 ks_end

@@ -30,18 +30,36 @@ for ks_word; do
   ks_previous=$ks_word
 done
 
+case " ${GOFLAGS-} " in *" -json "*) ks_style=json ;; esac
+
+# Says why, if measuring coverage could make a passing run fail.
+ks_coverage_risk() {
+  if grep -rqE --include='*_test.go' --exclude-dir=vendor --exclude-dir=node_modules \
+    'os\.Args\[0\]|os\.Executable\(' .; then
+    echo "a test starts its own binary, whose output coverage would change"
+    return
+  fi
+  ks_tools=$("$ks_program" env -json=false GOTOOLDIR)
+  case $ks_tools in
+    */golang.org/toolchain@*)
+      [ -x "$ks_tools/covdata" ] || echo "this downloaded Go toolchain has no covdata tool"
+      ;;
+  esac
+}
+
 ks_begin go
 [ -z "${ks_failfast-}" ] || : >"$ks_record/failfast"
 (
   cd "$ks_folder" && pwd -P >"$ks_record/folder" || exit
-  "$ks_program" list -m -f '{{.Path}} {{.Dir}}' >"$ks_record/modules"
+  "$ks_program" list -m -json=false -f '{{.Path}} {{.Dir}}' >"$ks_record/modules"
+  [ -z "$ks_coverage" ] || ks_coverage_risk >"$ks_record/risk"
 ) 2>/dev/null
 
 # Ours come first, so that the project's own flags win.
-case "$ks_coverage $ks_profile ${GOFLAGS-}" in
-  *-coverprofile*) ;;
-  "yes  "*) set -- "-coverprofile=$ks_record/profile" "$@" ;;
-esac
+case ${GOFLAGS-} in *-coverprofile*) ks_coverage='' ;; esac
+if [ -n "$ks_coverage" ] && [ -z "$ks_profile" ] && [ ! -s "$ks_record/risk" ]; then
+  set -- "-coverprofile=$ks_record/profile" "$@"
+fi
 ks_watch ks_with_stderr "$ks_program" test ${ks_change+"$ks_change"} -json -count=1 "$@" |
   "$ks_python" -I -S "$ks_injected/console.py" $ks_style
 

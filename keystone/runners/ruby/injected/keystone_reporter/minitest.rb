@@ -39,9 +39,16 @@ module KeystoneReporter
       end
     end
 
-    # Last, because Rails and minitest-reporters replace the reporters that they find.
-    def init_plugins(*)
-      super.tap { reporter << MinitestHooks.listener if MinitestHooks.listener }
+    # Joins last, because Rails and minitest-reporters replace the reporters that they find; and
+    # stands first, because Rails's own raises an Interrupt to fail fast.
+    def init_plugins(options)
+      super.tap do
+        next unless (listener = MinitestHooks.listener)
+
+        listener.options = options
+        listener.io = options[:io]
+        reporter.reporters.unshift(listener)
+      end
     end
   end
 
@@ -82,13 +89,14 @@ module KeystoneReporter
       @lock.owned? ? yield : @lock.synchronize(&block)
     end
 
-    # Minitest rescues an Interrupt and prints its usual summary. Rails raises one to fail fast.
+    # Minitest rescues an Interrupt and prints its usual summary.
     def finish(exited)
       Lines.save
       cut = @running.positive?
       reason = cut && !@failed ? "minitest was interrupted before it had finished" : ""
       reason = "#{File.basename(exited)} called exit while the tests were loading" if exited
-      @journal.add("end") { { incomplete: reason, stopped_early: cut && @failed } }
+      stopped = @failed && (cut || options[:fail_fast]) ? true : false
+      @journal.add("end") { { incomplete: reason, stopped_early: stopped } }
     end
 
     private
