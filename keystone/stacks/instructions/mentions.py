@@ -74,13 +74,19 @@ class _Shell:
             elif simple.words[:1] == ("export",) and not has_placeholder(simple.text):
                 self.exports += _test_settings(simple)
             elif role := _role(simple, snippet):
-                place = self._place_for(role.family, snippet)
+                place = (
+                    self._place_for(role.family, snippet)
+                    if role.folder == "."
+                    else self.place or "."
+                )
                 worked, self.family = True, self.family or role.family
                 literal = not has_placeholder(_as_written(simple, snippet))
                 if plain and literal and place != _UNKNOWN:
-                    entry = f"cd {shlex.quote(place)} && " if place != "." else ""
-                    command = entry + " ".join((*self.exports, simple.text))
-                    yield Mention(command, place, role, snippet, alone)
+                    command = " ".join((*self.exports, simple.text))
+                    steps = [f"cd {shlex.quote(place)}"] if place != "." else []
+                    steps += [*_build_before(simple, simples, role), command]
+                    home = posixpath.normpath(f"{place}/{role.folder}")
+                    yield Mention(" && ".join(steps), home, role, snippet, alone)
         # A list of `cd x && ...` one-liners starts afresh on each line.
         if snippet.code.startswith("(") or (worked and self.place != _UNKNOWN):
             self.place = start
@@ -139,6 +145,15 @@ def _role(simple: Simple, snippet: Snippet) -> Role | None:
     if role and role.kind is None:
         return replace(role, kind=Kind.TEST) if wording.says_just_tests(snippet) else None
     return role
+
+
+def _build_before(simple: Simple, line: tuple[Simple, ...], role: Role) -> list[str]:
+    """In `npm run build && npm test`, the tests need what was built."""
+    first, *rest = [other for other in line if other.words[:1] != ("cd",)]
+    built = role_of(first.words)
+    paired = rest == [simple] and first.then == "&&" and line[-2] is first
+    needed = paired and role.kind is Kind.TEST and built and built.kind is Kind.BUILD
+    return [first.text] if needed and not has_placeholder(first.text) else []
 
 
 def _as_written(simple: Simple, snippet: Snippet) -> str:

@@ -1,7 +1,7 @@
 """What a command is for, judged by its words alone."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from keystone.model.commands import Kind
@@ -28,6 +28,7 @@ class Role:
     family: str
     name: str  # commands with the same name differ only in options and wrappers
     fit: Fit
+    folder: str = "."  # as given by `make -C` or `npm --prefix`
 
 
 _TASKS = (
@@ -73,17 +74,17 @@ def role_of(words: Words) -> Role | None:
         return None
     if contained := _CONTAINER.fullmatch(" ".join(words)):
         role = role_of(tuple(contained[1].split()))
-        return role and Role(role.kind, role.family, role.name, min(role.fit, Fit.VARIANT))
+        return role and replace(role, fit=min(role.fit, Fit.VARIANT))
     tool = unwrap(words)
     if call := script_call(tool):
         if call.in_workspaces and not {"-r", "--recursive", "--workspaces", "-ws"} & set(tool):
             return None
-        if call.folder != ".":
-            return None
-        return _task(call.name, call.arguments, "node") or _tool((call.name, *call.arguments))
+        role = _task(call.name, call.arguments, "node") or _tool((call.name, *call.arguments))
+        return role and replace(role, folder=call.folder)
     if make := make_call(tool):
-        plain = len(make.targets) == 1 and not make.overrides and make.folder == "."
-        return _task(make.targets[0], (), ANY_STACK) if plain else None
+        plain = len(make.targets) == 1 and not make.overrides
+        role = _task(make.targets[0], (), ANY_STACK) if plain else None
+        return role and replace(role, folder=make.folder)
     return _tool(tool) or _runner_task(words) or _runner_task(tool) or _script(words)
 
 

@@ -13,12 +13,13 @@ _NOT = r"(?:\b(?:never|not|cannot|dont)|n['’]t)"
 _USE = r"(?:use|run|call|invoke|execute|try|attempt)"
 # Words between the verb and the command, but none that turns the sentence around.
 _FILLER = (
-    r"(?:(?!without|before|until|unless|except|but|instead|other|use|run|if|when)[\w'-]+ ){0,4}"
+    r"(?:(?!without|before|until|unless|except|but|instead|other|use|run|if|when)[\w'-]+ ){0,6}"
 )
 # `a`, `b` or `c`: the same verb governs them all.
 _OTHERS = rf"(?:{CODE}[ ,/、]*+(?:or|nor|and|や|または|或者?|和)? *+)*+"
 _BANNED_BEFORE = _pattern(
-    rf"(?:{_NOT} (?:\w+ly |ever |just )?{_USE}(?: or {_USE})?:? {_FILLER}\(?"
+    rf"(?:{_NOT} (?:\w+ly |ever |just |need to )?{_USE}(?: or {_USE})?:? {_FILLER}"
+    r"(?:\(? ?(?:e\.g\.|i\.e\.|such as|like|via),? |\()?"
     rf"|\b(?:avoid|instead of|rather than|no need to {_USE}) (?:using |running )?{_FILLER}"
     rf"|(?:\bnever|(?<!if )\bnot|\bdon['’]t) (?:bare |plain |raw |just )?"
     r"|\b(?:never|don['’]t|do not|avoid|forbidden|prohibited|banned|wrong|bad|deprecated) ?: *"
@@ -99,7 +100,9 @@ def says_narrow(snippet: Snippet) -> bool:
     """Whether it is described as watching, or as running only some of the tests."""
     label = "".join(_labels(snippet)[:1])
     main = re.split(r"[(（,;]| (?:and|or|with|but) ", label)[0]
-    watching = _WATCH.search(label) and not re.search(r"\b(?:for|or|add)\b|--watch|:watch", label)
+    watching = _WATCH.search(label) and not re.search(
+        r"\b(?:for|or|add|not|never)\b|--watch|:watch", label
+    )
     return bool(watching or (_NARROW.search(main) and not _WHOLE.search(label)))
 
 
