@@ -1,0 +1,1 @@
+"""What `keystone hook` answers to a coding agent."""

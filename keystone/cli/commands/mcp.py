@@ -1,0 +1,16 @@
+"""`keystone mcp`."""
+
+from importlib.util import find_spec
+
+from keystone.cli.options import Root
+from keystone.errors import KeystoneError
+
+
+def command(root: Root = None) -> None:
+    """Serve the stages as MCP tools, over stdin and stdout."""
+    if find_spec("mcp") is None:
+        fix = "Run `pip install 'keystone-workflow[mcp]'`."
+        raise KeystoneError("`keystone mcp` needs the `mcp` extra, which is not installed.", fix)
+    from keystone.agents.mcp_server import serve
+
+    serve(root)
