@@ -1,11 +1,10 @@
 """Decoding lines of telemetry, whether Keystone or a shell script wrote them."""
 
 import json
-from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from enum import Enum, auto
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta
@@ -17,40 +16,44 @@ _LONGEST_RUN_SECONDS = 1e9
 
 
 class Line(msgspec.Struct, gc=False):
-    """The fields of `Event`, in a form that decodes several times faster. Text may be empty."""
+    """The fields of `Event` that a retro counts, in a form that is quick to decode."""
 
     skill: Annotated[str, Meta(min_length=1)]
     ts: Annotated[datetime, Meta(tz=True)]
     decision: str = ""
-    confidence: float | None = None
-    version: Annotated[int, Meta(le=FORMAT_VERSION)] | None = None
-    id: str | None = None
     block: str | None = None
-    actor: str | None = None
     next_skill: str | None = None
     note: str | None = None
-    escalate: bool = False
     verify_result: str | None = None
-    test_pass: int | None = None
-    test_fail: int | None = None
-    test_skip: int | None = None
     reasons: tuple[str, ...] = ()
     failed_tests: tuple[str, ...] = ()
     flaky_tests: tuple[str, ...] = ()
     unproven: tuple[str, ...] = ()
     coverage: Annotated[float, Meta(ge=0, le=100)] | None = None
     test_seconds: Annotated[float, Meta(ge=0, le=_LONGEST_RUN_SECONDS)] | None = None
-    run: str | None = None
-    tree: str | None = None
     tier: str | None = None
     amendment: bool = False
     exception: str | None = None
     reclassified: bool = False
     test: str | None = None
+    version: Annotated[int, Meta(le=FORMAT_VERSION)] | None = None
+    id: str | None = None
+
+
+class _WholeLine(Line, gc=False):
+    confidence: float | None = None
+    actor: str | None = None
+    escalate: bool = False
+    test_pass: int | None = None
+    test_fail: int | None = None
+    test_skip: int | None = None
+    run: str | None = None
+    tree: str | None = None
 
     def event(self) -> Event:
         values = {key: value for key, value in msgspec.structs.asdict(self).items() if value != ""}
-        return Event(**values | {"ts": stamp(self.ts), "decision": self.decision})
+        values.update(ts=stamp(self.ts), decision=self.decision)
+        return Event(**values)
 
 
 class Skipped(Enum):
@@ -59,9 +62,9 @@ class Skipped(Enum):
     NEWER = auto()
 
 
-# Lax decoding takes "3" for 3, as a script that quotes its variables writes it.
-_decode = msgspec.json.Decoder(Line, strict=False).decode
-_TYPES = {field.name: field.type for field in msgspec.structs.fields(Line)}
+AnyLine = TypeVar("AnyLine", bound=Line)
+
+_TYPES = {field.name: field.type for field in msgspec.structs.fields(_WholeLine)}
 
 
 def stamp(moment: datetime) -> str:
@@ -73,15 +76,24 @@ def stamp(moment: datetime) -> str:
 
 def decode_lines(texts: list[bytes]) -> tuple[list[Line], dict[int, Skipped]]:
     """The lines that hold an event, and by its index why each other one does not."""
-    lines: list[Line] = []
+    return _decode(texts, Line)
+
+
+def decode_events(texts: list[bytes]) -> list[Event]:
+    return [line.event() for line in _decode(texts, _WholeLine)[0]]
+
+
+def _decode(texts: list[bytes], kind: type[AnyLine]) -> tuple[list[AnyLine], dict[int, Skipped]]:
+    lines: list[AnyLine] = []
     skipped: dict[int, Skipped] = {}
-    decoded: Iterator[Line] = map(_decode, texts)
+    # Lax decoding takes "3" for 3, as a script that quotes its variables writes it.
+    decoded = map(msgspec.json.Decoder(kind, strict=False).decode, texts)
     while True:
         try:
             lines.extend(decoded)  # keeps what came before an error, and resumes after it
         except (msgspec.DecodeError, ValueError, RecursionError):
             index = len(lines) + len(skipped)
-            salvaged = _salvage(texts[index])
+            salvaged = _salvage(texts[index], kind)
             if isinstance(salvaged, Skipped):
                 skipped[index] = salvaged
             else:
@@ -90,9 +102,9 @@ def decode_lines(texts: list[bytes]) -> tuple[list[Line], dict[int, Skipped]]:
             return lines, skipped
 
 
-def _salvage(raw: bytes) -> Line | Skipped:
+def _salvage(raw: bytes, kind: type[AnyLine]) -> AnyLine | Skipped:
     """The slow way: a field that makes no sense is dropped, and the event is kept."""
-    text = raw.decode(errors="replace").strip("\ufeff \t\r")
+    text = raw.decode(errors="replace").strip("\ufeff \t\r\n")
     if not text:
         return Skipped.BLANK
     try:
@@ -107,8 +119,8 @@ def _salvage(raw: bytes) -> Line | Skipped:
     values = {key: value for key, value in values.items() if key in _TYPES and value != ""}
     values["ts"] = _moment(values.get("ts"))
     return (
-        _converted(values, Line)
-        or _converted({key: value for key, value in values.items() if _fits(key, value)}, Line)
+        _converted(values, kind)
+        or _converted({key: value for key, value in values.items() if _fits(key, value)}, kind)
         or Skipped.DAMAGED
     )
 

@@ -3,13 +3,13 @@
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from operator import attrgetter
+from io import BytesIO
 from pathlib import Path
 
 from keystone.errors import KeystoneError
 from keystone.model.events import Event
 from keystone.store import layout
-from keystone.store.event_line import Line, Skipped, decode_lines
+from keystone.store.event_line import Line, Skipped, decode_events, decode_lines
 
 MAX_LINE_BYTES = 4 * 1024 * 1024
 _CHUNK_BYTES = 64 * 1024  # what is decoded at once stays in the processor's cache
@@ -17,20 +17,18 @@ _CHUNK_BYTES = 64 * 1024  # what is decoded at once stays in the processor's cac
 _OWN = f"{layout.EVENTS}/*.jsonl"
 _PULLED = f"{layout.HOME}/shared/*/events/*.jsonl"
 
-_id_of = attrgetter("id")
-
 
 def read_events(root: Path) -> Iterator[Event]:
     """The project's own events in file order. Lines that cannot be read are left out."""
     for path in _files(root, _OWN):
-        for texts in _chunks(path):
-            yield from map(Line.event, decode_lines(texts)[0])
+        for chunk in _chunks(path):
+            yield from decode_events(_split(chunk))
 
 
 class History:
     """The own and pulled events of some projects, a month at a time and each event once.
 
-    Iterating gives batches of events, and leaves the counts of what was passed over.
+    Reading gives batches of events, and adds to the counts of what was passed over.
     """
 
     def __init__(self, roots: Iterable[Path]) -> None:
@@ -41,18 +39,20 @@ class History:
             for path in _files(root, _OWN) + _files(root, _PULLED):
                 self._months[path.name][path.resolve()] = None
 
-    def __iter__(self) -> Iterator[list[Line]]:
-        self.duplicates = 0
-        self.skipped.clear()
+    def batches(self, containing: bytes = b"") -> Iterator[list[Line]]:
+        """Stretches of a file that lack the given bytes are not decoded."""
         for name in sorted(self._months):
             # Copies of an event lie in files of one name, so memory is bounded by a month.
-            yield from self._month(list(self._months[name]))
+            yield from self._month(list(self._months[name]), containing)
 
-    def _month(self, paths: Sequence[Path]) -> Iterator[list[Line]]:
+    def _month(self, paths: Sequence[Path], containing: bytes) -> Iterator[list[Line]]:
         seen = _Seen()
         for path in paths:
             seen.begin_file()
-            for texts in _chunks(path):
+            for chunk in _chunks(path):
+                if containing not in chunk:
+                    continue
+                texts = _split(chunk)
                 lines, skipped = decode_lines(texts)
                 read = len(lines)
                 if len(paths) > 1:
@@ -79,9 +79,12 @@ class _Seen:
         self._in_this_file = array("q")
 
     def without_known_ids(self, lines: list[Line]) -> list[Line]:
-        if not any(map(_id_of, lines)):
+        ids, given = self._ids, [line.id for line in lines if line.id]
+        keys = set(map(hash, given))
+        if len(keys) == len(given) and ids.isdisjoint(keys):  # the usual case, without a loop
+            ids |= keys
             return lines
-        ids, new = self._ids, []
+        new = []
         for line in lines:
             if line.id:
                 key = hash(line.id)
@@ -103,7 +106,7 @@ class _Seen:
         )
 
     def _is_new(self, text: bytes) -> bool:
-        key = hash(text.strip(b"\xef\xbb\xbf\r"))  # a copy may have gained a BOM or CRLF
+        key = hash(text.strip(b"\xef\xbb\xbf\r\n"))  # a copy may have gained a BOM or CRLF
         self._in_this_file.append(key)
         if unmatched := self._in_earlier_files.get(key):
             self._in_earlier_files[key] = unmatched - 1
@@ -114,13 +117,17 @@ def _files(root: Path, pattern: str) -> list[Path]:
     return sorted(path for path in root.glob(pattern) if path.is_file())
 
 
-def _chunks(path: Path) -> Iterator[list[bytes]]:
-    """A file's lines, some at a time. One that is over the limit is cut short, and so damaged."""
+def _split(chunk: bytes) -> list[bytes]:
+    return BytesIO(chunk).readlines()  # six times as fast as `bytes.split`
+
+
+def _chunks(path: Path) -> Iterator[bytes]:
+    """Whole lines, some at a time. One that is over the limit is cut short, and so damaged."""
     try:
         with path.open("rb") as file:
             while chunk := file.read(_CHUNK_BYTES):
                 rest = file.readline(MAX_LINE_BYTES)
-                yield (chunk + rest).removesuffix(b"\n").split(b"\n")
+                yield chunk + rest
                 while len(rest) == MAX_LINE_BYTES and not rest.endswith(b"\n"):
                     rest = file.readline(MAX_LINE_BYTES)
     except OSError as error:

@@ -1,0 +1,185 @@
+"""The figures of a retro. Field names are the keys of `keystone retro --json`."""
+
+from dataclasses import dataclass
+
+from keystone.model.verdict import Code, Result
+from keystone.model.workflow import Builtin, Decision
+
+MIN_SAMPLE = 10  # fewer cases are shown as a count, never as a rate
+
+NOT_STAGES = frozenset({"gate", "waive", "state"})
+
+SHORTCUTS = frozenset(
+    {Code.TEST_LOST, Code.TEST_CHANGED, Code.FOCUS_LEFT, Code.PLAN_CHANGED, Code.COMMAND_CHANGED}
+)
+
+_RESULTS: dict[str | None, Result] = {
+    Decision.PASS: Result.PASS,
+    Decision.FAIL_BUG: Result.FAIL_BUG,
+    Decision.FAIL_SPEC: Result.FAIL_SPEC,
+    Decision.BLOCKED: Result.BLOCKED,
+    **{result: result for result in Result},
+}
+
+
+def result_of(decision: str, verify_result: str | None) -> Result | None:
+    """How a verify ended. A script may have filled in only one of the two fields."""
+    return _RESULTS.get(decision) or _RESULTS.get(verify_result)
+
+
+def is_loop(stage: str, decision: str, verify_result: str | None = None) -> bool:
+    """Whether the decision sends the work back."""
+    if stage == Builtin.VERIFY:
+        return result_of(decision, verify_result) in (Result.FAIL_BUG, Result.FAIL_SPEC)
+    return decision in (Decision.REJECTED, f"{stage}-fail")
+
+
+@dataclass(frozen=True)
+class Count:
+    name: str
+    count: int
+
+
+@dataclass(frozen=True)
+class Share:
+    count: int
+    of: int
+
+    @property
+    def rate(self) -> float | None:
+        """Per cent; None for a small sample."""
+        return 100 * self.count / self.of if self.of >= MIN_SAMPLE else None
+
+
+@dataclass(frozen=True)
+class Mean:
+    mean: float
+    runs: int
+
+
+@dataclass(frozen=True)
+class BlockFigures:
+    id: str
+    title: str
+    began: str
+    last: str  # when its last stage ended
+    seconds: int
+    done: bool
+    verifies: int
+    loops: int
+
+
+@dataclass(frozen=True)
+class Blocks:
+    count: int
+    done: int
+    loops: int
+    median_seconds: float | None  # of those that are done
+    most_loops: tuple[BlockFigures, ...]
+    latest: tuple[BlockFigures, ...]
+
+
+@dataclass(frozen=True)
+class StageFigures:
+    stage: str
+    runs: int
+    loops: int
+    median_seconds: float | None  # since the block's stage before
+    total_seconds: float | None
+
+
+@dataclass(frozen=True)
+class Move:
+    stage: str
+    decision: str
+    next_skill: str | None
+    count: int
+
+
+@dataclass(frozen=True)
+class Point:
+    """A day, a week or a month of the trend."""
+
+    start: str
+    verify: dict[str, int]
+    coverage: Mean | None
+    test_seconds: Mean | None
+
+
+@dataclass(frozen=True)
+class Trend:
+    unit: str
+    points: tuple[Point, ...]
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Those of one period or one block. Lists of counts start with the largest."""
+
+    since: str | None
+    until: str | None  # the first moment that is left out
+    block: str | None
+    events: int
+    first_day: str | None
+    last_day: str | None
+    verify: dict[str, int]  # by result
+    reasons: dict[str, tuple[Count, ...]]  # by result, the deciding reason of each verify
+    gate: dict[str, int]
+    first_try: Share  # of the blocks with a verify that was not blocked
+    blocks: Blocks
+    stages: tuple[StageFigures, ...]
+    moves: tuple[Move, ...]
+    failed_tests: tuple[Count, ...]
+    flaky_tests: tuple[Count, ...]
+    unproven: tuple[Count, ...]
+    shortcuts: tuple[Count, ...]
+    waivers: int
+    waived_tests: tuple[Count, ...]
+    exceptions: int
+    amendments: int
+    set_by_hand: int
+    reclassified: Share  # of the diagnoses
+    coverage: Mean | None  # of passing runs of the whole suite
+    test_seconds: Mean | None
+    trend: Trend
+
+    @property
+    def verifies(self) -> int:
+        return sum(self.verify.values())
+
+    @property
+    def shortcuts_caught(self) -> int:
+        return sum(shortcut.count for shortcut in self.shortcuts)
+
+
+@dataclass(frozen=True)
+class Step:
+    stage: str
+    decision: str
+    seconds: float  # since the step before
+
+
+@dataclass(frozen=True)
+class Timeline:
+    block: BlockFigures
+    steps: tuple[Step, ...]
+    later_steps: int  # how many were left out
+
+
+@dataclass(frozen=True)
+class Observation:
+    rule: str
+    finding: str
+    advice: str
+
+
+@dataclass(frozen=True)
+class Retro:
+    projects: tuple[str, ...]
+    figures: Figures
+    before: Figures | None
+    observations: tuple[Observation, ...]
+    other_events: int  # outside the period or the block
+    duplicates: int
+    damaged_lines: int
+    newer_lines: int  # the damaged lines that a newer Keystone wrote

@@ -1,0 +1,112 @@
+"""Following each block through its stages. It counts whole, in the period of its last stage."""
+
+from collections.abc import Callable
+from datetime import datetime
+from heapq import nlargest
+from operator import attrgetter
+from typing import Any
+
+import msgspec
+
+from keystone.model.retro import NOT_STAGES, BlockFigures, is_loop, result_of
+from keystone.model.workflow import DONE
+from keystone.retro.tally import Tally
+from keystone.store.event_line import Line, stamp
+
+MAX_TRACKED = 10_000  # blocks followed at once; past that, half of them are taken as finished
+MOST_LOOPS = 5
+LATEST = 12
+
+
+class _Track(msgspec.Struct, gc=False):  # quicker to make and to drop than a dataclass
+    id: str
+    began: datetime
+    last: datetime
+    tally: Tally | None
+    title: str = ""
+    verifies: int = 0
+    loops: int = 0
+    first_try: bool | None = None
+    done: bool = False
+
+    def seconds(self) -> int:
+        return int((self.last - self.began).total_seconds())
+
+    def figures(self) -> BlockFigures:
+        times = stamp(self.began), stamp(self.last), self.seconds()
+        return BlockFigures(self.id, self.title, *times, self.done, self.verifies, self.loops)
+
+
+class Tracker:
+    def __init__(self) -> None:
+        self._tracks: dict[str, _Track] = {}
+
+    def add(self, lines: list[Line], tally: Tally | None) -> None:
+        """`tally` is that of the period in which the lines lie, if it is counted.
+
+        This runs for every event, so it compares with literals: an enum's member is slow to find.
+        """
+        tracks = self._tracks
+        for line in lines:
+            if not line.block or (skill := line.skill) in NOT_STAGES:
+                continue
+            track = tracks.get(line.block)
+            if track is None:
+                track = tracks[line.block] = _Track(line.block, line.ts, line.ts, tally)
+            elif (gap := line.ts - track.last).days >= 0:  # a clock set back gives no time
+                track.last, track.tally = line.ts, tally
+                if tally:
+                    tally.stage_seconds[skill].append(gap.days * 86400 + gap.seconds)
+            if skill == "verify":
+                _add_verify(track, line)
+            elif skill == "writing-plan":
+                track.title = line.note or track.title
+            elif skill not in {"test-first", "implement", "diagnose"}:
+                track.loops += is_loop(skill, line.decision)
+            if line.next_skill == DONE:
+                track.done = True
+        if len(tracks) > MAX_TRACKED:
+            self._make_room()
+
+    def finish(self) -> None:
+        _count(list(self._tracks.values()))
+
+    def _make_room(self) -> None:
+        """The oldest blocks go, and those that are done before any that is open."""
+        tracks = sorted(self._tracks.values(), key=attrgetter("done"), reverse=True)
+        _count(tracks[: MAX_TRACKED // 2])
+        self._tracks = {track.id: track for track in tracks[MAX_TRACKED // 2 :]}
+
+
+def _add_verify(track: _Track, line: Line) -> None:
+    result = result_of(line.decision, line.verify_result)
+    if result is None:
+        return
+    track.verifies += 1
+    if result != "blocked":
+        passed = result == "pass"
+        track.loops += not passed
+        if track.first_try is None:
+            track.first_try = passed
+
+
+def _count(finished: list[_Track]) -> None:
+    for tally in filter(None, {track.tally for track in finished}):
+        tracks = [track for track in finished if track.tally is tally]
+        blocks = tally.blocks
+        first_tries = [track.first_try for track in tracks]
+        looped = [track for track in tracks if track.loops]
+        blocks.count += len(tracks)
+        blocks.judged += len(tracks) - first_tries.count(None)
+        blocks.passed_first_try += first_tries.count(True)
+        blocks.loops += sum(track.loops for track in looped)
+        blocks.seconds_until_done.extend([track.seconds() for track in tracks if track.done])
+        blocks.most_loops = _top(MOST_LOOPS, blocks.most_loops, looped, attrgetter("loops"))
+        blocks.latest = _top(LATEST, blocks.latest, tracks[::-1], attrgetter("last"))
+
+
+def _top(
+    count: int, so_far: list[BlockFigures], tracks: list[_Track], key: Callable[[object], Any]
+) -> list[BlockFigures]:
+    rivals = [track.figures() for track in nlargest(count, tracks, key=key)]
+    return nlargest(count, so_far + rivals, key=key)
