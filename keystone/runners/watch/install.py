@@ -15,6 +15,7 @@ INJECTED = Path(__file__).with_name("injected")
 
 _QUOTED = r"""'[^']*'|"(?:[^"\\]|\\.)*"|\\."""
 _COMMAND_START = rf"(?:^|[;&|(\n])[ \t]*(?:\w+=(?:{_QUOTED}|[^\s'\"\\;&|()])*[ \t]+)*"
+_MAY_CHANGE_PATH = re.compile(r"\bPATH=|(?:^|[\s;&(])(?:source|\.)\s")
 
 
 def shims_folder(launch: Launch) -> Path:
@@ -22,16 +23,16 @@ def shims_folder(launch: Launch) -> Path:
 
 
 def intercept(launch: Launch, script: Path, *programs: str) -> Launch:
-    """Sends the programs to `script`: those on PATH, and those that the command names by path."""
+    """Sends the programs to `script`: those on PATH, and those that the command finds itself."""
     for program in programs:
         if found := shutil.which(program, path=launch.env.get("PATH")):
             stub = shims_folder(launch) / "bin" / program
             write_stub(launch, stub, script, f"ks_find {program} {shlex.quote(found)}")
             launch = _first_on_path(launch, stub.parent)
-        if f"/{program}" in launch.command and "<<" not in launch.command:
-            stub = shims_folder(launch) / "through" / program
-            write_stub(launch, stub, script, "ks_program=$1; shift")
-            launch = replace(launch, command=_routed(launch.command, program, stub))
+        stub = shims_folder(launch) / "through" / program
+        if (command := _routed(launch.command, program, stub)) != launch.command:
+            write_stub(launch, stub, script, 'ks_take "$@"; shift')
+            launch = replace(launch, command=command)
     return open_journals(launch)
 
 
@@ -64,9 +65,11 @@ def _first_on_path(launch: Launch, folder: Path) -> Launch:
 
 def _routed(command: str, program: str, stub: Path) -> str:
     """`STUB ./gradlew test` for `./gradlew test`. Quoted text may be meant for another machine."""
-    by_path = rf"({_COMMAND_START})(?=[\w.~$/{{}}+@-]*/{program}(?!\S))"
+    if program not in command or "<<" in command:
+        return command
+    folder = r"(?:[\w.~$/{}+@-]*/)" + ("?" if _MAY_CHANGE_PATH.search(command) else "")
     return re.sub(
-        f"{by_path}|{_QUOTED}",
+        rf"({_COMMAND_START})(?={folder}{program}(?!\S))|{_QUOTED}",
         lambda found: found[0] if found[1] is None else f"{found[0]}{shlex.quote(str(stub))} ",
         command,
     )

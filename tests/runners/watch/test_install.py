@@ -36,6 +36,8 @@ def run(launch):
         "cargo test 'a b'",
         "sdk/cargo test 'a b'",
         "cd sdk && A='x y' ./cargo test 'a b'",
+        "export PATH=$PWD/sdk:$PATH; cargo test 'a b'",
+        "PATH=/absent:$PATH cargo test 'a b'",
         "sh -c \"cargo test 'a b'\"",
     ],
 )
@@ -70,6 +72,12 @@ def test_path_that_is_not_run_here_is_left_alone(tmp_path, command):
 def test_program_that_is_not_installed_gets_no_shim(tmp_path):
     launch = launch_in(tmp_path, {}, command="command -v cargo", env={"PATH": str(tmp_path)})
     assert rust.prepare(launch).env["PATH"] == str(tmp_path)
+
+
+def test_missing_program_still_exits_127(tmp_path):
+    launch = prepared(tmp_path, "./absent/cargo test")
+    assert run(launch).returncode == 127
+    assert not records(launch, "cargo")
 
 
 def test_shim_of_an_outer_run_stands_aside(tmp_path):

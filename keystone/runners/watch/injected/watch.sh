@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154
+# shellcheck shell=sh disable=SC2034,SC2154
 # What every shim shares. Names start with ks_, so that no exported variable is overwritten.
 
 # ks_find NAME FALLBACK: the program that PATH gives after our own folder. Looking only after it
@@ -16,6 +16,12 @@ ks_find() {
     fi
     ks_rest=${ks_rest#*:}
   done
+}
+
+# ks_take PROGRAM ARGUMENT...: one that cannot start must fail as it would have without us.
+ks_take() {
+  ks_program=$1
+  [ -x "$(command -v "$1")" ] || exec "$@"
 }
 
 # A runner takes this variable away from its tests: what they start may well be meant to fail.
