@@ -74,6 +74,13 @@ def inert_json(text: str) -> str:
     return text.replace("##[", "##\\u005b") if in_actions() else text
 
 
+def inert_markup(text: str) -> str:
+    """Likewise for HTML and XML, which read the same."""
+    if not in_actions():
+        return text
+    return _COMMAND_START.sub(lambda found: f"{found[0][:-1]}&#{ord(found[0][-1])};", text)
+
+
 def _from_repository(file: str | None, root: Path) -> str | None:
     """GitHub looks for the file from the top of the repository, which may be above the project."""
     if file is None:

@@ -15,14 +15,14 @@ SPEC_VERSION = "0.0.0"
 def ctrf_document(receipt: Receipt) -> Document:
     cases = receipt_cases(receipt)
     statuses = [case.status for case in cases]
-    stop = _epoch_milliseconds(receipt.created)
+    start = _epoch_milliseconds(receipt.created)
     summary = {
         "tests": len(cases),
         **{status.value: statuses.count(status) for status in Status},
         "pending": 0,
         "other": 0,
-        "start": max(stop - _milliseconds(receipt.duration), 0),
-        "stop": stop,
+        "start": start,
+        "stop": start + _milliseconds(receipt.duration),
     }
     flaky = set(receipt.flaky)
     return {
@@ -54,7 +54,7 @@ def _test(case: Case, flaky: Collection[str]) -> Document:
 
 
 def _milliseconds(seconds: float) -> int:
-    """Within what every JSON reader can hold, whatever a runner claimed."""
+    """A number that JSON can hold, whatever a runner claimed."""
     return round(min(max(seconds * 1000, 0), 2**53))
 
 

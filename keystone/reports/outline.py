@@ -3,7 +3,7 @@
 from keystone.model.receipt import CoverageSummary, CriterionResult, Met, Receipt
 from keystone.model.results import Status
 from keystone.model.verdict import Result
-from keystone.text.clean import counted, listed
+from keystone.reports import phrases
 
 CRITERIA_HEADER = ("Result", "Id", "Criterion", "Evidence")
 REASONS = "Reasons"
@@ -27,7 +27,7 @@ def headline(receipt: Receipt) -> str:
 def overview(receipt: Receipt) -> list[str]:
     """The sentences that stand under the headline."""
     counts = receipt.counts
-    tests = f"Tests: {counts.passed} passed, {counts.failed} failed, {counts.skipped} skipped."
+    tests = f"Tests: {phrases.tally(counts)}."
     met = sum(criterion.result is Met.PASS for criterion in receipt.criteria)
     criteria = f"Criteria: {met} of {len(receipt.criteria)} met. " if receipt.criteria else ""
     sentences = [criteria + (tests if counts.total else "No test ran.")]
@@ -48,11 +48,11 @@ def sections(receipt: Receipt) -> dict[str, list[str]]:
     """The entries under each heading that has any."""
     failed = (test for test in receipt.tests if test.status is Status.FAILED)
     entries = {
-        REASONS: [_joined(f"{r.code}: {r.detail}", " — fix: ", r.fix) for r in receipt.reasons],
+        REASONS: [_joined(phrases.reason_line(r), " — fix: ", r.fix) for r in receipt.reasons],
         "Failed tests": [_joined(test.id, ": ", test.message) for test in failed],
         "Waivers": [_joined(f"{w.test}: {w.reason}", " — ", w.by) for w in receipt.waivers],
         "Controlled exception": [receipt.exception] if receipt.exception else [],
-        "Findings": [_joined(finding.where, ": ", finding.defect) for finding in receipt.findings],
+        "Findings": [phrases.finding_line(finding) for finding in receipt.findings],
         "Flaky tests": list(receipt.flaky),
         "Coverage": _coverage(receipt.coverage),
     }
@@ -75,13 +75,8 @@ def provenance(receipt: Receipt) -> dict[str, str]:
 
 
 def _coverage(coverage: CoverageSummary) -> list[str]:
-    if coverage.percent is None:
-        return [_joined("unavailable", ": ", coverage.unavailable)]
-    whole = f"{coverage.percent:g}% ({coverage.covered_lines} of {coverage.total_lines} lines)"
-    return [whole] + [
-        f"{path}: {counted(len(lines), 'changed line')} not run ({listed([*map(str, lines)], 10)})"
-        for path, lines in coverage.uncovered_changes.items()
-    ]
+    uncovered = (f"changed and not run: {each}" for each in phrases.uncovered_ranges(coverage))
+    return [phrases.coverage_line(coverage), *uncovered]
 
 
 def _joined(first: str, separator: str, second: str) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from keystone.errors import KeystoneError
 from keystone.model.receipt import Receipt
 from keystone.store import disk, layout, records
-from keystone.store.event_line import Skipped, decode_lines
+from keystone.store.event_line import decode_lines
 from keystone.store.events import MAX_LINE_BYTES
 from keystone.store.receipts import RECEIPT
 
@@ -34,7 +34,7 @@ def split_events(data: bytes) -> tuple[list[EventText], int]:
     lines, skipped = decode_lines(texts)
     readable = (text for index, text in enumerate(texts) if index not in skipped)
     events = [EventText(text, line.id) for text, line in zip(readable, lines, strict=True)]
-    return events, sum(why is not Skipped.BLANK for why in skipped.values())
+    return events, len(skipped)
 
 
 def join_events(events: Iterable[EventText]) -> bytes:

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 from dataclasses import replace
 
 import pytest
@@ -8,7 +9,7 @@ from keystone.gates.project import open_project
 from keystone.model.receipt import Binding
 from keystone.store.receipts import save_receipt
 from keystone.store.shared import save_pulled_receipt
-from tests.support.receipts import FAILING, PASSING
+from tests.support.receipts import FAILING, HOSTILE, PASSING, saying
 
 LATEST = replace(FAILING, id="20260131-101500-d4e5f6")
 PULLED = replace(PASSING, id="20260301-080000-0f0f0f")
@@ -54,6 +55,14 @@ def test_a_pulled_receipt_names_its_origin_in_every_format(repo, form):
 def test_what_names_no_one_receipt_is_an_error(repo, run, said):
     repo.write({"newer.json": '{"version": 2}'})
     assert said in repo.keystone("report", run, expect=1).stderr
+
+
+@pytest.mark.parametrize("form", ["markdown", "html", "junit", "ctrf"])
+def test_a_report_in_a_jobs_log_holds_no_workflow_command(repo, form):
+    save_receipt(repo.path, replace(saying(HOSTILE), id=LATEST.id), "")
+    printed = repo.keystone("report", "--format", form, env={"GITHUB_ACTIONS": "true"}).stdout
+    assert "error" in printed
+    assert not re.search(r"^\s*::|##\[", printed, re.MULTILINE)
 
 
 def test_without_a_receipt_it_says_how_to_get_one(make_repo):

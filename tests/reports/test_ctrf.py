@@ -50,7 +50,7 @@ def results(receipt):
 
 def test_times_are_whole_milliseconds():
     report = results(replace(PASSING, flaky=(GREEN.id,)))
-    assert (report["summary"]["start"], report["summary"]["stop"]) == (1769851798000, 1769851800000)
+    assert (report["summary"]["start"], report["summary"]["stop"]) == (1769851800000, 1769851802000)
     assert report["tests"][-1] == {
         "name": GREEN.id,
         "status": "passed",

@@ -61,7 +61,7 @@ def test_a_pass_discloses_what_it_rests_on():
         "test_spaces: red before this work — tester",
         "### Controlled exception\n\n- no test rig",
         "- a.py:3: it asserts less",
-        "- slug.py: 1 changed line not run (7)",
+        "- changed and not run: slug.py:7",
         "tester (also the implementer)",
         "Pulled from ci-0a1b2c3d",
     ):

@@ -12,7 +12,7 @@ from keystone.store.receipts import receipt_ids
 from keystone.store.shared import pulled_receipts
 from tests.support.receipts import PASSING
 from tests.support.repo import KEYSTONE, Repo
-from tests.support.team import LOG, REF, Team, pulled_lines, record
+from tests.support.team import LOG, PROJECT, REF, Team, pulled_lines, record
 
 BY_SHELL = '{"skill": "verify", "ts": "2026-01-05T10:00:00Z", "decision": "verify-pass"}\n'
 
@@ -86,6 +86,27 @@ def test_clones_that_push_at_once_lose_nothing(team, tmp_path):
     pull(reader.path)
     assert pulled_receipts(reader.path).keys() == runs
     assert pulled_lines(reader) == sorted(clone.read(LOG).strip() for clone in clones)
+
+
+def test_a_pulled_pass_for_the_very_same_tree_opens_no_guard(tmp_path):
+    team = Team(tmp_path, PROJECT)
+    there, here = team.clone(), team.clone()
+    for clone in (there, here):
+        clone.keystone("init", "--entry-mode", "build-ready")
+    run = there.json("verify")["run"]
+    there.keystone("check")
+    (origin,) = push(there.path).origins
+    assert str(tmp_path) not in "".join(team.shared_files().values())
+
+    pull(here.path)
+    assert f"Pulled from {origin}" in here.keystone("report", run).stdout
+    assert here.json("retro")["verify"]["pass"] == 1
+    # Even with the other clone's claims, and the receipt put among our own.
+    for name in ("state.json", "block.json"):
+        shutil.copy(there.path / ".keystone" / name, here.path / ".keystone")
+    shutil.copytree(here.path / f".keystone/shared/{origin}/runs", here.path / ".keystone/runs")
+    here.keystone("check", expect=3)
+    here.keystone("review", "approve", expect=3)
 
 
 def test_the_users_work_and_pre_push_hook_are_left_alone(team):

@@ -11,6 +11,14 @@ from tests.support.repo import Repo
 REF = "refs/keystone/shared"
 LOG = ".keystone/telemetry/events/2026-01.jsonl"
 
+PROJECT = {
+    ".gitignore": "__pycache__/\n",
+    "pytest.ini": "[pytest]\n",
+    "plan.md": "# Plan\n\n## Done criteria\n- C1: It adds\n  - test: `test_adds`\n",
+    "test_sums.py": "def test_adds():\n    assert 1 + 1 == 2\n\n\n"
+    "def test_subtracts():\n    assert 3 - 1 == 2\n",
+}
+
 
 class Team:
     def __init__(self, path, files=None):

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from keystone.cli.github import inert_json, inert_markup
 from keystone.cli.options import Json, Root
 from keystone.cli.output import show
 from keystone.errors import UsageError
@@ -42,7 +43,8 @@ def command(
             output.parent.mkdir(parents=True, exist_ok=True)
             output.write_text(report, encoding="utf-8")
     elif not as_json:
-        sys.stdout.write(report)
+        is_json = form in (Format.CTRF, Format.IN_TOTO)
+        sys.stdout.write(inert_json(report) if is_json else inert_markup(report))
         return
     document = {
         "run": receipt.id,
