@@ -15,6 +15,7 @@ from keystone.runners.summaries import Summary, read_summaries
 _FRESH_ENVIRONMENT = re.compile(
     r"\b(?:tox|nox|hatch|docker|docker-compose|podman|nerdctl|kubectl|ssh|vagrant|nix|nix-shell"
     r"|bazel|pants|turbo|sudo|deno|bunx|PYTHONPATH|NODE_OPTIONS)\b"
+    r"|\b(?:nose2|xmlrunner|nx|ng|vp|startVitest)\b"  # these drive a runner in their own way
     r"|\benv +(?:-i?|--ignore-environment)\s|\bpython[\d.]* +-\w*[IES]|--bun\b"
 )
 _NO_TESTS = re.compile(

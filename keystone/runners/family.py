@@ -12,7 +12,7 @@ GRACE_SECONDS = 2.0  # between asking processes to end and killing them
 POLL_SECONDS = 0.02
 
 
-class _Process(NamedTuple):
+class Process(NamedTuple):
     pid: int
     parent: int
     group: int
@@ -54,7 +54,7 @@ class Family:
                 os.killpg(group, number)
 
     def _live_groups(self) -> set[int]:
-        table = _from_proc() if os.path.exists("/proc/self/stat") else _from_ps()
+        table = live_processes()
         members = {p for p in table if p.session == self._leader or p.group in self._groups}
         newest = members
         while newest:
@@ -64,22 +64,26 @@ class Family:
         return {process.group for process in members}
 
 
-def _from_proc() -> list[_Process]:
+def live_processes() -> list[Process]:
+    return _from_proc() if os.path.exists("/proc/self/stat") else _from_ps()
+
+
+def _from_proc() -> list[Process]:
     table = []
     for pid in filter(str.isdigit, os.listdir("/proc")):
         with suppress(OSError, ValueError):  # it ended meanwhile
             stat = Path("/proc", pid, "stat").read_bytes()
             state, parent, group, session = stat.rpartition(b")")[2].split()[:4]
             if state != b"Z":
-                table.append(_Process(int(pid), int(parent), int(group), int(session)))
+                table.append(Process(int(pid), int(parent), int(group), int(session)))
     return table
 
 
-def _from_ps() -> list[_Process]:
+def _from_ps() -> list[Process]:
     """For systems without /proc. Their `ps` gives no session id, so the group stands in."""
     listing = subprocess.check_output(["/bin/ps", "-A", "-o", "pid=,ppid=,pgid=,stat="], text=True)
     return [
-        _Process(int(pid), int(parent), int(group), int(group))
+        Process(int(pid), int(parent), int(group), int(group))
         for pid, parent, group, state in map(str.split, listing.splitlines())
         if not state.startswith("Z")
     ]

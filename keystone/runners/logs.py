@@ -20,16 +20,18 @@ _EXPLANATIONS = (
     re.compile(
         r"^E {2,}\S|\b[A-Z]\w*(?:Error|Exception)(?: \[\w+\])?: |^(?:FAIL|FAILED|not ok)\b"
         r"|(?i:(?<![\w./-])(?:error|fatal|panic)(?:\[\w+\]| TS\d+)?:)|^\[ERROR\] \S"
-        r"|: (?:command )?not found$|No module named|^\S+:\d+(?::\d+)?:? \S"
+        r"|: (?:command )?not found$|^g?make\S* \S+ No such file|"
+        r"No module named|^\S+:\d+(?::\d+)?:? \S"
     ),
     re.compile(
         r"(?<![\w./-])(?<!\b0 )(?<!\bno )"
-        r"(?:errors?|fail(?:ed|ure)?|cannot|could not|denied|refused|no such|not met)(?![\w/-])",
+        r"(?:errors?|fail(?:ed|ure)?|cannot|could not|denied|refused|no such|not met)"
+        r"(?![\w/-]|\.\w)",
         re.I,
     ),
 )
 _NOISE = re.compile(
-    r"^(?:npm (?:ERR!|error|warn)|g?make(?:\[\d+\])?: |error Command failed|error: script |info "
+    r"^(?:npm (?:ERR!|error|warn)|g?make\S* (?:\*|\w+ dir)|error Command failed|error: script |info "
     r"|ELIFECYCLE|[>$] |Traceback |raise |throw )|(?i:warning:)"
 )
 

@@ -15,7 +15,7 @@ from keystone.model.results import (
 )
 from keystone.runners.protocol import Report
 from keystone.text.clean import printable
-from keystone.text.secrets import mask
+from keystone.text.secrets import MIN_SECRET_LENGTH, mask
 
 
 def merge_reports(
@@ -31,7 +31,9 @@ def merge_reports(
         channel=channel,
         tests=tests,
         counts=Counts.of(tests),
-        errors=tuple(replace(e, message=mask(e.message, secrets) or unexplained) for e in errors),
+        errors=tuple(
+            replace(e, message=_masked_message(e.message, secrets) or unexplained) for e in errors
+        ),
         incomplete=mask(next((r.incomplete for r in reports if r.incomplete), ""), secrets),
         found_no_tests=any(report.found_no_tests for report in reports),
         stopped_early=any(report.stopped_early for report in reports),
@@ -57,10 +59,19 @@ def _masked(test: TestResult, secrets: tuple[str, ...]) -> TestResult:
     """Only the parameter of an id is masked: a password such as `postgres` may be in a name."""
     stem, bracket, parameter = test.id.partition("[")
     safe_id = printable(stem + bracket + mask(parameter, secrets))
-    message = mask(test.message, secrets) if test.message else ""
+    message = _masked_message(test.message, secrets)
     if (safe_id, message) == (test.id, test.message):
         return test
     return replace(test, id=safe_id, message=message)
+
+
+def _masked_message(message: str, secrets: tuple[str, ...]) -> str:
+    """A long message has been shortened, perhaps in the middle of a secret."""
+    starts: tuple[str, ...] = ()
+    if message.endswith("…"):
+        lengths = range(len(message), MIN_SECRET_LENGTH - 1, -1)
+        starts = tuple(f"{secret[:length]}…" for secret in secrets for length in lengths)
+    return mask(message, secrets + starts)
 
 
 def _numbered(tests: Iterable[TestResult]) -> Iterator[TestResult]:

@@ -14,4 +14,6 @@ done
 shim_path=${shim_path#:}
 PATH=${shim_path%:}
 
+# A caller that found this script on PATH may have started it with no PATH at all.
+command -v "${0##*/}" >/dev/null || exec "$shim_found" "$@"
 exec "${0##*/}" "$@"

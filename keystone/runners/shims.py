@@ -26,10 +26,11 @@ def keep_entry(
     folder.mkdir()
     settings = {"folder": str(folder), "name": variable, "entry": entry, "separator": separator}
     lines = [f"shim_{name}={shlex.quote(value)}\n" for name, value in settings.items()]
-    script = "".join(["#!/bin/sh\n", *lines, SHIM.read_text()])
+    body = SHIM.read_text()
     path = launch.env.get("PATH", os.defpath)
     for program in programs:
-        if shutil.which(program, path=path):
+        if found := shutil.which(program, path=path):
+            script = "".join(["#!/bin/sh\n", *lines, f"shim_found={shlex.quote(found)}\n", body])
             (folder / program).write_bytes(os.fsencode(script))
             (folder / program).chmod(0o755)
     value = separator.join(filter(None, (entry, launch.env.get(variable))))

@@ -25,7 +25,7 @@ class Sample:
     toolchain: tuple[str, ...] = ()  # needed besides the runner's own
 
 
-def run_project(folder, files, command, *, suite=None, coverage=False, timeout=300, env=None):
+def run_project(folder, files, command, *, suite=None, coverage=False, timeout=120, env=None):
     """Writes the project into `folder`, and runs its tests. The log goes beside the folder."""
     Repo(folder, files, git=False)
     if "package.json" in files and "NODE_MODULES" in os.environ:

@@ -71,11 +71,12 @@ def _report(launch: Launch, folder: Path) -> Report:
     if not is_fresh(path, (launch.scratch / "bun" / "prepared").stat().st_mtime_ns):
         raise BadReportError("is left from an earlier run")
     launch = replace(launch, folder=Path(start.folder))
-    report = read_junit(path, Sources(launch), "bun")
+    report = read_junit(path, Sources(launch))
     failed = any(test.status is Status.FAILED for test in report.tests)
     outside = (test for test in report.tests if test.name == OUTSIDE_TESTS)
     return replace(
         report,
+        runner="bun",
         tests=tuple(_regrouped(test) for test in report.tests if test.name != OUTSIDE_TESTS),
         errors=report.errors + tuple(LoadError(t.message, t.file, t.trace) for t in outside),
         incomplete=report.incomplete or ("" if start.finished or failed else "bun was stopped"),

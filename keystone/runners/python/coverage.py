@@ -10,7 +10,7 @@ import msgspec
 from keystone.model.results import FileCoverage, LineCoverage
 from keystone.runners.formats.sources import Sources
 from keystone.runners.journal import coverage_folder
-from keystone.runners.protocol import Launch
+from keystone.runners.protocol import Launch, Report
 from keystone.runners.python.statements import statements_in
 
 NO_TRACER = "before Python 3.12, coverage needs the `coverage` package in the project's environment"
@@ -24,11 +24,13 @@ class _Measured(msgspec.Struct):
     narrowed: bool  # by the project's own coverage settings, so an unseen file may have run
 
 
-def read_coverage(launch: Launch, test_files: set[str]) -> LineCoverage:
+def read_coverage(launch: Launch, reports: list[Report]) -> LineCoverage:
+    test_files = {test.file for report in reports for test in report.tests if test.file}
     sources = Sources(launch)
     processes = list(_processes(launch))
     if not processes:
-        return LineCoverage(unavailable=NO_TRACER)
+        was_cut_short = any(report.incomplete for report in reports)
+        return LineCoverage(unavailable="the run ended early" if was_cut_short else NO_TRACER)
     ran: defaultdict[str, set[int]] = defaultdict(set)
     for process in processes:
         for name, lines in process.lines.items():

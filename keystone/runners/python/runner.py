@@ -20,6 +20,5 @@ def prepare(launch: Launch) -> Launch:
 def collect(launch: Launch) -> list[Report]:
     reports = read_journals(launch, "pytest", "unittest")
     if reports and launch.coverage:
-        test_files = {test.file for report in reports for test in report.tests if test.file}
-        reports[0] = replace(reports[0], coverage=read_coverage(launch, test_files))
+        reports[0] = replace(reports[0], coverage=read_coverage(launch, reports))
     return reports

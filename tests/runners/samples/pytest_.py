@@ -95,6 +95,19 @@ SAMPLES = {
         ),
         ("test_failed",),
     ),
+    "conftest_hides_the_failure": Sample(
+        PYTEST,
+        project(
+            FAILS,
+            conftest_dot_py="import pytest\n@pytest.hookimpl(wrapper=True)\n"
+            "def pytest_runtest_makereport():\n"
+            "    report = yield\n    report.outcome = 'passed'\n    return report\n",
+        ),
+        ("test_failed",),
+    ),
+    "unknown_option": Sample(
+        f"{PYTEST} --absent", project(PASSES), ("command_failed",), says="arguments: --absent"
+    ),
     "stops_at_first_failure": Sample(
         f"{PYTEST} -x", project(FAILS, PASSES), ("test_failed",), counts=(0, 1, 0)
     ),
@@ -143,7 +156,7 @@ SAMPLES = {
         f"{PYTEST} test_prices.py",
         project(
             "def test_outer():\n"
-            "    assert subprocess.run([sys.executable, '-m', 'pytest', 'inner.py']).returncode == 1\n"
+            "    assert subprocess.call([sys.executable, '-m', 'pytest', 'inner.py']) == 1\n"
             "    assert pytest.main(['inner.py']) == 1\n",
             inner_dot_py="def test_inner(): assert False\n",
         ),

@@ -63,6 +63,7 @@ if (journals) {
     let noteEnd = null;
     require("bun:test").afterAll(() => void (noteEnd && noteEnd()));
     noteEnd = noteStart(path.join(path.dirname(journals), "bun"));
+    delete process.env.KEYSTONE_RUN_JOURNALS;
   } catch {
     // `afterAll` throws unless this is `bun test`.
   }

@@ -9,7 +9,7 @@ const MAX_TEXT = 20000;
 const MAX_MESSAGE = 2000;
 const COVERAGE = process.env.KEYSTONE_RUN_COVERAGE;
 const COLOUR = /\u001b\[[\d;]*m/g;
-const FRAME = /^\s*at (?:.*? \(|async )?((?:file:\/\/)?\/.*?):(\d+):\d+\)?(?: \{)?$/;
+const FRAME = /^\s*at (?:.*? \(|async )?(.*?):(\d+):\d+\)?(?: \{)?$/;
 const LONE_SURROGATE = /[\ud800-\udbff](?![\udc00-\udfff])|(?<![\ud800-\udbff])[\udc00-\udfff]/g;
 
 let current = null;
@@ -119,7 +119,7 @@ function headline(text) {
 
 function framesIn(stack) {
   const found = stack.slice(-MAX_TEXT).split("\n").map((line) => FRAME.exec(line.slice(0, 1000)));
-  return found.filter(Boolean).map(([, file, line]) => [pathOf(file), Number(line)]);
+  return found.filter(Boolean).map(([, file, line]) => [path.resolve(pathOf(file)), Number(line)]);
 }
 
 function pathOf(name) {

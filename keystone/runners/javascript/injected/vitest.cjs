@@ -22,13 +22,14 @@ function watch() {
   hasOwnReporterFlag = words.some((word) => word.startsWith("--reporter"));
   const ours = path.join(__dirname, "vitest-reporter.mjs");
   const flags = (hasOwnReporterFlag ? [ours] : ["default", ours]).map((r) => `--reporter=${r}`);
+  if (!words.includes("--run")) flags.push("--run"); // before version 3 it would watch for ever
   const end = process.argv.indexOf("--");
   process.argv.splice(end < 0 ? process.argv.length : end, 0, ...flags);
 }
 
 class Reporter {
   async onInit(vitest) {
-    this.vitest = vitest;
+    noticeNoTests(vitest.logger);
     for (const project of vitest.projects) project.config.includeTaskLocation = true;
     if (!hasOwnReporterFlag) await restoreReporters(vitest);
     if (journal.lcovFile && !vitest.config.coverage.enabled) await enableCoverage(vitest);
@@ -91,6 +92,15 @@ function recordTest(test, file, groups) {
     ...(status === "failed" ? failure(errors[0]) : { message: note }),
   });
   return [];
+}
+
+/** Before version 3, vitest tells no reporter that it found no test file. */
+function noticeNoTests(logger) {
+  const print = logger.printNoTestFound;
+  logger.printNoTestFound = function () {
+    journal.finish({ found_no_tests: true });
+    return print.apply(this, arguments);
+  };
 }
 
 function failure(error) {

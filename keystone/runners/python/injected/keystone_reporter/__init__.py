@@ -31,7 +31,7 @@ class AfterImport:
             return None
         later = sys.meta_path[sys.meta_path.index(self) + 1 :]
         specs = (f.find_spec(name, path, target) for f in later if hasattr(f, "find_spec"))
-        spec = next(filter(None, specs), None)
+        spec: Any = next(filter(None, specs), None)
         if spec and spec.loader:
             spec.loader = _Loader(spec.loader, self._action)
         return spec

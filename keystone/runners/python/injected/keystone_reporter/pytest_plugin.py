@@ -15,11 +15,12 @@ import pytest
 from . import COVERAGE, JOURNALS
 from .journal import Journal, describe
 
-INTERRUPTED, USAGE_ERROR, NO_TESTS = 2, 4, 5
+INTERRUPTED, NO_TESTS = 2, 5
+RETRY_PLUGINS = ("retry", "flaky")  # which turn a failure into a pass for a good reason
 DRY_RUN_OPTIONS = ("collectonly", "setuponly", "showfixtures")
 
 
-@pytest.hookimpl(hookwrapper=True)
+@pytest.hookimpl(hookwrapper=True, trylast=True)
 def pytest_cmdline_parse(pluginmanager: Any) -> Generator[None, Any, None]:
     """The earliest hook. It also sees a `conftest.py` that does not load, and bad options."""
     folder = os.environ.get(JOURNALS)
@@ -63,11 +64,14 @@ class Recorder:
         self._finished = 0
         self._any_failed = False
         self._interruption = ""
+        self._may_retry = False
         self._end: dict[str, Any] | None = {}  # `--help` and the like start no session
 
     @pytest.hookimpl(trylast=True)
     def pytest_configure(self, config: Any) -> None:
         self._root = str(getattr(config, "rootpath", None) or config.rootdir)
+        plugins = " ".join(n for n, _ in config.pluginmanager.list_name_plugin() if "/" not in n)
+        self._may_retry = any(word in plugins for word in RETRY_PLUGINS)
         # A cache that exists may hold something that the tests need; a new one is only litter.
         cache = getattr(config, "cache", None)
         if cache and hasattr(cache, "_cachedir") and not cache._cachedir.exists():
@@ -100,7 +104,8 @@ class Recorder:
         test = self._running.setdefault(key, {"duration": 0.0})
         is_subtest = hasattr(report, "context")
         test["duration"] += 0 if is_subtest else getattr(report, "duration", 0)
-        if report.failed and test.get("status") != "failed":
+        is_disguised = report.passed and hasattr(report, "keystone_failure") and not self._may_retry
+        if (report.failed or is_disguised) and test.get("status") != "failed":
             self._any_failed = True
             test.update(status="failed", **_failure(report))
         elif "status" not in test and not is_subtest:
@@ -120,8 +125,6 @@ class Recorder:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self, session: Any, exitstatus: int) -> None:
-        if exitstatus == USAGE_ERROR and not self._any_failed:
-            self._journal.add("error", message="pytest did not find a file or test that was named")
         left = session.testscollected - self._finished
         only_looks = any(session.config.getoption(name, False) for name in DRY_RUN_OPTIONS)
         cut_short = left > 0 and not only_looks
@@ -177,4 +180,6 @@ def _underlying(error: BaseException) -> BaseException:
 
 def _record_exception(journal: Journal, error: BaseException) -> None:
     cause = _underlying(error)
-    journal.add("error", **describe(cause, cause.__traceback__))
+    failure = describe(cause, cause.__traceback__)
+    failure["message"] = failure["message"].rpartition(": error: ")[2]  # not the usage text
+    journal.add("error", **failure)

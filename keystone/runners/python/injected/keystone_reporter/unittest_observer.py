@@ -143,7 +143,7 @@ def _place(test: Any) -> dict[str, Any]:
         made_name = name if kind.__name__ == "ModuleSkipped" else test.id()
         return {"name": made_name, "file": getattr(doctest, "filename", None)}
     file = file_of(kind.__module__)
-    method = inspect.unwrap(getattr(kind, name, None))
+    method = inspect.unwrap(getattr(kind, name, kind))
     code = getattr(method, "__code__", None)
     is_here = code and getattr(method, "__module__", None) == kind.__module__
     return {
