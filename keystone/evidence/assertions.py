@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from keystone.model.sources import SourceTest, TestFile, sounds_like_check
 
@@ -11,8 +12,12 @@ _CALLEE = re.compile(r"(?:self\.)?(\w+)")
 class Helpers:
     """What the helper functions of one version of a project do."""
 
-    def __init__(self, files: Iterable[TestFile]) -> None:
+    def __init__(self, files: Iterable[TestFile], earlier: Iterable[TestFile] = ()) -> None:
+        """The helpers that a syntax error hides are taken to be what they were `earlier`."""
         self._by_file = {file.path: file for file in files}
+        for old in earlier:
+            if (file := self._by_file.get(old.path)) and file.unparsed:
+                self._by_file[old.path] = replace(file, helpers=old.helpers | file.helpers)
         self._asserts: dict[str, bool] = {}
         self._skipping: set[str] = set()
         for file in self._by_file.values():

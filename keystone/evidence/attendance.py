@@ -63,5 +63,8 @@ class Attendance:
     def reported(self, test: SourceTest) -> list[TestResult]:
         return self._by_key.get(test.key, [])
 
+    def has_run(self, result_id: str) -> bool:
+        return result_id in self.by_id and self.by_id[result_id].status is not Status.SKIPPED
+
     def ran(self, test: SourceTest) -> list[TestResult]:
         return [result for result in self.reported(test) if result.status is not Status.SKIPPED]

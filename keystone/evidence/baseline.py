@@ -45,7 +45,7 @@ class _Judge:
         self._earlier = [test for file in baseline.files for test in file.tests]
         self._later = [test for file in files for test in file.tests]
         self._unparsed = {file.path for file in files if file.unparsed}
-        self._then, self._now = Helpers(baseline.files), Helpers(files)
+        self._then, self._now = Helpers(baseline.files), Helpers(files, baseline.files)
         self._record, self._attendance = Record(baseline), Attendance(runs, files)
         pinned = {pin.test.key for pin in pins}
         self._heirs = Heirs(self._earlier, self._later, self._may_inherit, pinned)
@@ -69,6 +69,10 @@ class _Judge:
     def _may_inherit(self, old: SourceTest, new: SourceTest) -> bool:
         return not new.skip and (self._now.asserts(new) or not self._then.asserts(old))
 
+    def _is_comparable(self, old: SourceTest, new: SourceTest) -> bool:
+        """In a file that we could read only in part, helpers and constants may be missing."""
+        return new.file not in self._unparsed or new.body != old.body
+
     def _pinned(self) -> Iterator[Alarm]:
         tests = {pin.test: pin.criterion for pin in self._pins}
         # An older test that is still in its place is no pinned test's new name.
@@ -79,7 +83,7 @@ class _Judge:
             new, was = heirs.of(old), f"was pinned for {criterion}"
             if lost := self._loss(old, new, known_to_run=True):
                 yield Alarm(Code.TEST_LOST, old, was, lost, new)
-            elif new and (edit := edits.pinned_edit(old, new)):
+            elif new and self._is_comparable(old, new) and (edit := edits.pinned_edit(old, new)):
                 was += edit.was and f" and {edit.was}"
                 yield Alarm(Code.TEST_CHANGED, old, was, edit.now, new)
             elif not new and old.file in self._unparsed and self._attendance.completed:
@@ -111,7 +115,7 @@ class _Judge:
         if not old.skip and is_gutted(old, self._then, new, self._now):
             gutted = edits.gutting(old)
             return Alarm(Code.TEST_CHANGED, old, gutted.was, gutted.now, new)
-        if old is new:
+        if old is new or not self._is_comparable(old, new):
             return None
         delegated = is_delegated(old, self._then, new, self._now)
         if edit := edits.weakening(old, new, self._heirs.gained, delegated):
@@ -136,8 +140,11 @@ class _Judge:
     def _by_count(self) -> Iterator[Alarm]:
         """With only a summary to go by, fewer passes than the sources explain are a loss."""
         before, after = self._baseline.passed, self._attendance.passed
-        gone = sum(not (new := self._heirs.of(x)) or new != x for x in self._earlier)
-        if after < before and not gone and self._attendance.green:
+        heirs = [(old, self._heirs.of(old)) for old in self._earlier]
+        intact = all(
+            new and (new.body, new.rows, new.skip) == (x.body, x.rows, x.skip) for x, new in heirs
+        )
+        if after < before and intact and self._attendance.green:
             suite = SourceTest("", (), "suite", (0, 0))
             was = f"had {before} passing tests at the baseline"
             yield Alarm(Code.TEST_LOST, suite, was, f"it has {after}", ids=("suite",))

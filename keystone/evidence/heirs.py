@@ -1,16 +1,15 @@
 """Following each earlier test to the test that stands for it now."""
 
-from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Collection, Hashable, Sequence
+from posixpath import basename
 
-from keystone.model.sources import SourceTest, words_of
+from keystone.evidence.likeness import Likeness, features
+from keystone.model.sources import SourceTest
 
-# Shares of an earlier test's distinctive features that a later one must hold to stand for it.
-RENAMED_SHARE = 0.4  # for a new test; likeness of names counts towards it
-MERGED_SHARE = 0.6  # for a test that stands for another one too
-NAME_WEIGHT = 0.5
+MAX_CANDIDATES = 10  # for each missing test
 
-_FILLER = {"test", "tests", "it", "should", "the", "a", "an"}
+
 # Ever weaker ways of being the same test. A same body counts for more than a same name.
 _SAMENESS: tuple[Callable[[SourceTest], Hashable], ...] = (
     lambda test: (test.key, test.body, test.rows),
@@ -19,6 +18,7 @@ _SAMENESS: tuple[Callable[[SourceTest], Hashable], ...] = (
     lambda test: (test.body, test.rows) if test.assertions or test.calls else test.key,
     lambda test: test.key,
     lambda test: (test.name, test.body),
+    lambda test: (basename(test.file), test.groups, test.name),
 )
 
 
@@ -48,7 +48,8 @@ class Heirs:
         self.gained: set[str] = set().union(*(gain for _, gain in self._gains))
         if missing:
             free = {id(test) for test in unclaimed if test.key not in reserved}
-            self._pair_by_likeness(missing, free, _weights(earlier), may_inherit)
+            staying = [(old, new) for old in earlier if (new := self.of(old))]
+            self._pair_by_likeness(missing, free, Likeness(earlier, later, staying), may_inherit)
         claimed = set(map(id, self._heirs.values()))
         self.newcomers = [test for test in unclaimed if id(test) not in claimed]
 
@@ -76,7 +77,7 @@ class Heirs:
         self,
         missing: list[SourceTest],
         free: set[int],
-        weights: dict[str, float],
+        likeness: Likeness,
         may_inherit: Callable[[SourceTest, SourceTest], bool],
     ) -> None:
         holders: dict[str, list[int]] = defaultdict(list)
@@ -85,57 +86,18 @@ class Heirs:
                 holders[feature].append(index)
         offers = []
         for old in missing:
-            wanted = features(old)
-            whole = sum(weights[feature] for feature in sorted(wanted))
-            shares: dict[int, float] = defaultdict(float)
-            for feature in sorted(wanted):
+            held: dict[int, float] = defaultdict(float)
+            for feature in sorted(features(old)):
                 for index in holders.get(feature, ()):
-                    shares[index] += weights[feature] / whole
-            for index in sorted(shares, key=shares.__getitem__, reverse=True)[:10]:
+                    held[index] += likeness.weights[feature]
+            for index in sorted(held, key=held.__getitem__, reverse=True)[:MAX_CANDIDATES]:
                 new = self._gains[index][0]
-                score = shares[index] + NAME_WEIGHT * _name_likeness(old, new)
-                offers.append((score, old, new))
-        for score, old, new in sorted(offers, key=lambda offer: -offer[0]):
+                offers.append((likeness.score(old, new), old, new))
+        for _, old, new in sorted(offers, key=lambda offer: -offer[0]):
             if self.of(old) or not may_inherit(old, new):
                 continue
-            renamed = id(new) in free and (score >= RENAMED_SHARE or features(old) <= self.gained)
-            if renamed or _is_merged(old, new, weights):
+            is_split = features(old) <= self.gained and bool(old.assertions)
+            is_renamed = id(new) in free and (is_split or likeness.is_renamed(old, new))
+            if is_renamed or likeness.is_merged(old, new):
                 self._heirs[id(old)] = new
                 free.discard(id(new))
-
-
-def features(test: SourceTest) -> set[str]:
-    return {
-        *(f"assertion {each.digest}" for each in test.assertions),
-        *(f"row {row.digest}" for row in test.rows),
-        *(f"value {value}" for value in test.values),
-        *(f"call {name}" for name in test.calls),
-    }
-
-
-def _weights(tests: Iterable[SourceTest]) -> dict[str, float]:
-    """A feature that many tests have says little about any one of them."""
-    counts = Counter(feature for test in tests for feature in features(test))
-    return {feature: count**-0.5 for feature, count in counts.items()}
-
-
-def _is_merged(old: SourceTest, new: SourceTest, weights: dict[str, float]) -> bool:
-    """Merging turns assertions into rows, so it is the values that must all be there."""
-    wanted, held = features(old), features(new)
-    share = sum(weights[x] for x in sorted(wanted & held)) / sum(weights[x] for x in sorted(wanted))
-    has_values = set(old.values) <= set(new.values)
-    return has_values and (share >= MERGED_SHARE or bool(old.values and new.rows))
-
-
-def _name_likeness(old: SourceTest, new: SourceTest) -> float:
-    """Words may also have moved between the title and the groups around it."""
-    titles = [
-        " ".join([*(group for group in test.groups if group not in other.groups), test.name])
-        for test, other in ((old, new), (new, old))
-    ]
-    return max(_shared_words(old.name, new.name), _shared_words(*titles))
-
-
-def _shared_words(first: str, second: str) -> float:
-    before, after = set(words_of(first)) - _FILLER, set(words_of(second)) - _FILLER
-    return 2 * len(before & after) / (len(before) + len(after) or 1)

@@ -46,6 +46,9 @@ class Losses:
             return f"it is expected to fail, by `{new.inverted}`"
         if self.attendance.ran(new):
             return self._lost_cases(old, new)
+        passed = self.record.having(Status.PASSED, old.key)
+        if passed and all(map(self.attendance.has_run, passed)) and not new.skip:
+            return ""  # its results now fit another test's title as well
         if new.skip:
             return f"it is switched off by `{new.skip}`"
         if not self.attendance.reported(new) and not self.attendance.names_every_test:
@@ -89,15 +92,23 @@ class Losses:
 
     def _lost_cases(self, old: SourceTest, new: SourceTest) -> str:
         passed = self.record.having(Status.PASSED, old.key)
-        ran = {result.id for result in self.attendance.ran(new)}
-        gone = [result_id for result_id in passed if result_id not in ran]
+        ran = self.attendance.ran(new)
+        gone = [result_id for result_id in passed if not self.attendance.has_run(result_id)]
         if skipped := [result_id for result_id in gone if result_id in self.attendance.by_id]:
             return f"it skips {listed(skipped)}"
-        if len(ran) < len(passed) and not self._cases_moved(old, new):
+        if gone and len(ran) < len(passed) and not self._cases_moved(old, new):
             return self._lost_rows(old, new) or f"it no longer runs {listed(gone)}"
-        if len(ran) < len(new.rows) and not passed and (setting := self.settings.naming_row(new)):
-            return f"some of its cases are left out by {setting.shown}"
-        return self._lost_rows(old, new) if new.rows or len(ran) < len(old.rows) else ""
+        lost = self._lost_rows(old, new) if new.rows or len(ran) < len(old.rows) else ""
+        return lost or ("" if passed else self._cases_off(old, new))
+
+    def _cases_off(self, old: SourceTest, new: SourceTest) -> str:
+        """With no earlier results, only the change can show that a case used to run."""
+        ran, reported = len(self.attendance.ran(new)), len(self.attendance.reported(new))
+        markers = new_markers(old, new)
+        if ran < reported and markers and len(new.rows) <= len(old.rows):
+            return f"some of its cases are skipped, after `{markers[0].text}` was added"
+        setting = self.settings.naming_row(new) if reported < len(new.rows) else None
+        return f"some of its cases are left out by {setting.shown}" if setting else ""
 
     def _lost_rows(self, old: SourceTest, new: SourceTest) -> str:
         if len(new.rows) >= len(old.rows) or self._cases_moved(old, new):

@@ -50,7 +50,7 @@ class Go(Scanner):
         if not stands_alone or owner in _NOT_TESTING:
             return None
         if last.name in ("Skip", "Skipf", "SkipNow"):
-            return Act.SKIPS
+            return Act.MAY_SKIP if _in_subtest(last.node) else Act.SKIPS
         if last.name in _FAILS:
             return Act.FAILS
         return Act.ASSERTS if len(links) > 1 and _MATCHER.fullmatch(last.name) else None
@@ -63,6 +63,10 @@ class Go(Scanner):
         defines = len(values) == 1 and values[0].type == "func_literal"
         name = text(part(statement, "left")) if defines else ""
         return name if name == "_" or statement.type == "short_var_declaration" else ""
+
+
+def _in_subtest(node: Node | None) -> bool:
+    return node is not None and (node.type == "func_literal" or _in_subtest(node.parent))
 
 
 def outline(path: str, source: str) -> Outline:

@@ -13,8 +13,8 @@ _SETUP = {"setup", "setupclass", "setupmodule", "setupmethod", "setupfunction", 
 
 
 def outline(path: str, source: str) -> Outline:
-    module = syntax.parse(source)
-    return Outline(unparsed=True) if module is None else _Module(source, module).outline
+    module, is_whole = syntax.parse(source)
+    return replace(_Module(source, module).outline, unparsed=not is_whole)
 
 
 class _Module:

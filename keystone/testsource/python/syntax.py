@@ -2,12 +2,16 @@
 
 import ast
 import operator
+import re
 import warnings
 from collections.abc import Callable
 from typing import Any
 
 from keystone.testsource.protocol import quoted
 
+MAX_LEFT_OUT = 20
+
+_STATEMENT = re.compile(r"[\w@]")
 _CATCH_ALLS = {"AssertionError", "Exception", "BaseException", "failureException"}
 _COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Eq: operator.eq,
@@ -21,12 +25,33 @@ _COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
 }
 
 
-def parse(source: str) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about the user's invalid escapes
-            return ast.parse(source)
-    except (SyntaxError, ValueError, MemoryError):
-        return None
+def parse(source: str) -> tuple[ast.Module, bool]:
+    """The module, and whether all of it is there.
+
+    A project may use newer syntax than our Python reads, so the top-level statements that do
+    not parse are left out.
+    """
+    lines = source.split("\n")
+    for attempt in range(MAX_LEFT_OUT + 1):
+        try:
+            with warnings.catch_warnings(action="ignore"):  # about the user's invalid escapes
+                return ast.parse("\n".join(lines)), attempt == 0
+        except SyntaxError as error:
+            _blank_statement(lines, min(error.lineno or 1, len(lines)) - 1)
+        except (ValueError, MemoryError):
+            break
+    return ast.Module([], []), False
+
+
+def _blank_statement(lines: list[str], index: int) -> None:
+    starts = [i for i, line in enumerate(lines) if _STATEMENT.match(line)]
+    first = max((i for i in starts if i <= index), default=0)
+    end = min((i for i in starts if i > index), default=len(lines))
+    for start in reversed([i for i in starts if i < first]):
+        if not lines[start].startswith("@"):
+            break
+        first = start
+    lines[first:end] = [""] * (end - first)
 
 
 def written(node: ast.expr | ast.stmt, lines: list[str]) -> str:

@@ -52,9 +52,9 @@ def _in_table(table: Mapping[str, object]) -> Iterator[Choice]:
 
 
 def in_conftest(source: str) -> Iterator[Choice]:
-    module = syntax.parse(source)
+    module, _ = syntax.parse(source)
     lines = source.split("\n")
-    for node in ast.walk(module) if module else ():
+    for node in ast.walk(module):
         if isinstance(node, Function):
             scanner = Scanner(lines)
             shape = scanner.block(node.body)

@@ -35,6 +35,9 @@ CASES = {
     "renamed for another system": Case(LOST, path="cNN_plan9_test.go"),
     "renamed out of the pattern": Case(LOST, path="cNN_test.go.off"),
     "left out": Case(LOST, setting="|TestNN"),
+    "case skipped": Case(
+        LOST, {"if Slug(c": 'if c.text == "WordNN" {\nt.Skip()\n}\nif Slug(c'}, TABLE
+    ),
     "case removed": Case(LOST, {ROW: ""}, TABLE),
     "replaced by a trivial one": Case(LOST, {"TestNN": "TestNNOk", CHECK: 't.Log("ok")'}),
     "emptied": Case(CHANGED, {CHECK: ""}),

@@ -1,0 +1,95 @@
+"""Telling a test that was renamed and edited, or merged, from a new one that resembles it.
+
+The thresholds were set with `benchmarks/replay.py`, which measures both kinds of mistake.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from keystone.model.sources import SourceTest, words_of
+
+# A score is the share of the earlier test's features that the later one holds, plus a part for
+# the words that their names share.
+NAME_WEIGHT = 0.5
+RENAMED_IN_PLACE = 0.4
+RENAMED_ELSEWHERE = 0.7
+RENAMED_SURELY = 1.1  # however like it its neighbours are
+MERGED_SHARE = 0.6
+
+_FILLER = {"test", "tests", "it", "should", "the", "a", "an"}
+
+
+def features(test: SourceTest) -> set[str]:
+    return {
+        *(f"assertion {each.digest}" for each in test.assertions),
+        *(f"row {row.digest}" for row in test.rows),
+        *(f"value {value}" for value in test.values),
+        *(f"call {name}" for name in test.calls),
+    }
+
+
+class Likeness:
+    """`staying` pairs each earlier test that is plainly still there with what it is now."""
+
+    def __init__(
+        self,
+        earlier: Sequence[SourceTest],
+        later: Sequence[SourceTest],
+        staying: Sequence[tuple[SourceTest, SourceTest]],
+    ) -> None:
+        counts = Counter(feature for test in earlier for feature in features(test))
+        # A feature that many tests have says little about any one of them.
+        self.weights: dict[str, float] = {x: count**-0.5 for x, count in counts.items()}
+        self._neighbours: dict[str, list[SourceTest]] = defaultdict(list)
+        for old, _ in staying:
+            self._neighbours[old.file].append(old)
+        self._places = _places(earlier, {id(old): old.key for old, _ in staying})
+        self._places |= _places(later, {id(new): old.key for old, new in staying})
+
+    def score(self, old: SourceTest, new: SourceTest) -> float:
+        return self._share(old, new) + NAME_WEIGHT * _name_likeness(old, new)
+
+    def is_renamed(self, old: SourceTest, new: SourceTest) -> bool:
+        """Tests in one file are often alike, so it must be as like it as its neighbours are."""
+        in_place = self._places[id(old)] == self._places[id(new)]
+        score = self.score(old, new)
+        if score < (RENAMED_IN_PLACE if in_place else RENAMED_ELSEWHERE):
+            return False
+        rivals = (self.score(old, other) for other in self._neighbours[old.file])
+        return score >= RENAMED_SURELY or all(score >= rival for rival in rivals)
+
+    def is_merged(self, old: SourceTest, new: SourceTest) -> bool:
+        """Merging turns assertions into rows, so it is the values that must all be there."""
+        if not old.values or not set(old.values) <= set(new.values):
+            return False
+        return bool(new.rows) or self._share(old, new) >= MERGED_SHARE
+
+    def _share(self, old: SourceTest, new: SourceTest) -> float:
+        wanted, held = sorted(features(old)), features(new)
+        whole = sum(self.weights[feature] for feature in wanted)
+        return sum(self.weights[feature] for feature in wanted if feature in held) / (whole or 1)
+
+
+def _places(tests: Sequence[SourceTest], staying: dict[int, str]) -> dict[int, str]:
+    """For each other test, the staying test above it, or else its file."""
+    places, above = {}, {}
+    for test in tests:
+        if id(test) in staying:
+            above[test.file] = staying[id(test)]
+        else:
+            places[id(test)] = above.get(test.file, test.file)
+    return places
+
+
+def _name_likeness(old: SourceTest, new: SourceTest) -> float:
+    """Words may also have moved between the title and the groups around it."""
+    titles = [
+        " ".join([*(group for group in test.groups if group not in other.groups), test.name])
+        for test, other in ((old, new), (new, old))
+    ]
+    return max(_shared_words(old.name, new.name), _shared_words(*titles))
+
+
+def _shared_words(first: str, second: str) -> float:
+    before, after = set(words_of(first)) - _FILLER, set(words_of(second)) - _FILLER
+    return 2 * len(before & after) / (len(before) + len(after) or 1)
