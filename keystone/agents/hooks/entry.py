@@ -1,16 +1,95 @@
-"""`keystone hook HOST EVENT`."""
+"""`keystone hook HOST EVENT`: the host's event on stdin, and our answer on stdout."""
 
+import json
+import os
 import sys
 
+from keystone.agents.hooks.event import Event
+from keystone.agents.hosts.protocol import PRE_TOOL, START, STOP, Host, Json
+from keystone.agents.hosts.registry import HOSTS
 from keystone.errors import EXIT_OK
-from keystone.store.layout import find_root
+from keystone.store import layout
+
+STAGE_VARIABLE = "KEYSTONE_STAGE"
+
+_OTHER_NAMES = {
+    "pre-edit": PRE_TOOL,
+    "before-edit": PRE_TOOL,
+    "beforeShellExecution": PRE_TOOL,
+}
 
 
 def run_hook(args: list[str]) -> int:
+    """Hosts read exit 2 as "block", so for them this returns 0 whatever happens."""
     if args[:2] == ["git", "pre-push"]:
-        from pathlib import Path
+        _pre_push()
+        return EXIT_OK
+    try:
+        if answer := _answer(args):
+            print(json.dumps(answer))
+    except Exception as error:
+        from keystone.text.clean import one_line
 
-        from keystone.agents import git_hook
-
-        git_hook.pre_push(Path(find_root()), sys.stdin.buffer.read().decode(errors="replace"))
+        print(f"keystone hook: nothing was checked: {one_line(str(error), 400)}", file=sys.stderr)
     return EXIT_OK
+
+
+def _pre_push() -> None:
+    from pathlib import Path
+
+    from keystone.agents.git_hook import pre_push
+
+    pre_push(Path(layout.find_root()), os.fsdecode(sys.stdin.buffer.read()))
+
+
+def _answer(args: list[str]) -> Json | None:
+    host, name = _host_and_event(args)
+    if sys.stdin.isatty():
+        raise ValueError("a hook reads its host's JSON event from stdin")
+    event = Event(sys.stdin.buffer.read())
+    if name == PRE_TOOL:
+        from keystone.agents.hooks.guard import objection
+
+        reason = objection(event)
+        return host.deny(f"Keystone: {reason}") if reason else None
+    if event.aborted or os.environ.get(STAGE_VARIABLE):  # `keystone run` briefs and verifies
+        return None
+    answer = _start if name == START else _stop
+    return next(filter(None, (answer(host, event, root) for root in event.roots())), None)
+
+
+def _host_and_event(args: list[str]) -> tuple[Host, str]:
+    names = {START: START, STOP: STOP, PRE_TOOL: PRE_TOOL, **_OTHER_NAMES}
+    names |= {own: ours for host in HOSTS.values() for ours, own in host.event_names().items()}
+    events = {_letters(name): event for name, event in names.items()}
+    host, event = (_letters(word) for word in (*args, "", "")[:2])
+    if host not in HOSTS or event not in events:
+        raise ValueError(f"use `keystone hook {'|'.join(HOSTS)} {START}|{STOP}|{PRE_TOOL}`")
+    return HOSTS[host], events[event]
+
+
+def _letters(word: str) -> str:
+    return "".join(filter(str.isalnum, word.lower()))
+
+
+def _start(host: Host, event: Event, root: str) -> Json | None:
+    from keystone.agents.hooks.start import on_start
+
+    return on_start(host, event, root)
+
+
+def _stop(host: Host, event: Event, root: str) -> Json | None:
+    if not _has_open_block(root):
+        return None
+    from keystone.agents.hooks.stop import on_stop
+
+    return on_stop(host, event, root)
+
+
+def _has_open_block(root: str) -> bool:
+    """Asked of the block's record, since anyone may set the state to `done`."""
+    try:
+        with open(f"{root}/{layout.BLOCK}", "rb") as file:
+            return not json.load(file)["closed"]
+    except FileNotFoundError:
+        return False

@@ -5,21 +5,26 @@ from typing import Annotated
 
 import typer
 
-from keystone.agents import git_hook
+from keystone.agents.install import TARGETS, Outcome, install
 from keystone.cli.options import Json, Root
 from keystone.cli.output import show
-from keystone.errors import UsageError
 from keystone.store.layout import find_root
+
+Target = Annotated[str, typer.Argument(metavar="HOST", help=f"One of {', '.join(TARGETS)}.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Say what would change; change nothing.")]
 
 
 def command(
-    host: Annotated[str, typer.Argument(metavar="HOST")],
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Change nothing.")] = False,
-    root: Root = None,
-    as_json: Json = False,
+    host: Target, dry_run: DryRun = False, root: Root = None, as_json: Json = False
 ) -> None:
-    """Install Keystone's hooks."""
-    if host != "git":
-        raise UsageError(f"There are no hooks for {host}.", "Use git.")
-    changes = git_hook.install(Path(find_root(root)), dry_run)
-    show("\n".join(changes) or "nothing to change", {"changes": changes}, as_json=as_json)
+    """Add Keystone's hooks and skill to a coding agent's settings, or its pre-push hook to git."""
+    show_outcome(install(Path(find_root(root)), host, dry_run), as_json)
+
+
+def show_outcome(outcome: Outcome, as_json: bool) -> None:
+    lines = [
+        *(["dry run: nothing was written"] if outcome.dry_run else []),
+        *(outcome.changes or ["nothing to change"]),
+        *(f"note: {note}" for note in outcome.notes),
+    ]
+    show("\n".join(lines), outcome, as_json=as_json)

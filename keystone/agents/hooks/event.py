@@ -1,0 +1,79 @@
+"""The JSON that a host gives its hook.
+
+One reader serves all hosts, since Cursor also sends its own events to Claude Code's hooks.
+"""
+
+import json
+import os
+
+from keystone.agents.hosts.protocol import Json
+from keystone.agents.hosts.registry import HOSTS
+from keystone.store import layout
+
+_PATH_KEYS = ("file_path", "notebook_path", "path")
+_PATCH_HEADERS = ("*** Add File", "*** Update File", "*** Delete File", "*** Move to")
+
+
+class Event:
+    def __init__(self, data: bytes) -> None:
+        payload = json.loads(data.decode("utf-8-sig", errors="replace"))
+        if not isinstance(payload, dict):
+            raise ValueError("the event is not a JSON object")
+        self.session = _text(payload, "session_id", "conversation_id")
+        self.aborted = payload.get("status") in ("aborted", "error")
+        self.compacted = payload.get("source") == "compact"
+        self.folders = _folders(payload)
+        self.tool = _text(payload, "tool_name")
+        given = payload.get("tool_input", payload)  # `beforeShellExecution` has no such level
+        self.tool_input: Json = given if isinstance(given, dict) else {"command": given}
+
+    def roots(self) -> list[str]:
+        """The projects with state that the agent is working in."""
+        found = dict.fromkeys(map(layout.nearest_root, self.folders))
+        roots = [root for root in found if layout.has_state(root)]
+        named = os.environ.get(layout.ROOT_VARIABLE)
+        return roots or ([os.path.realpath(named)] if named and layout.has_state(named) else [])
+
+    def tool_folder(self) -> str:
+        """Where the tool's relative paths start."""
+        chosen = _text(self.tool_input, "workdir", "working_directory", "dir_path", "cwd")
+        return os.path.join(self.folders[0], chosen)
+
+    def shell_command(self) -> str:
+        is_shell = any(self.tool in host.shell_tools for host in HOSTS.values())
+        return _text(self.tool_input, "command") if is_shell or not self.tool else ""
+
+    def edited_paths(self) -> list[str]:
+        text = _text(self.tool_input, "command", "input")
+        if any(self.tool in host.edit_tools for host in HOSTS.values()):
+            path = _text(self.tool_input, *_PATH_KEYS)
+            return [path] if path else _patched_paths(text)
+        return _patched_paths(text) if "apply_patch <<" in self.shell_command() else []
+
+    def text_after_edit(self, before: str) -> str | None:
+        """What the edited file would hold; None for a patch, or a tool that does not say."""
+        if isinstance(content := self.tool_input.get("content"), str):
+            return content
+        edits = self.tool_input.get("edits")
+        for edit in edits if isinstance(edits, list) else [self.tool_input]:
+            old = _text(edit, "old_string") if isinstance(edit, dict) else ""
+            if not old or old not in before:
+                return None
+            before = before.replace(old, _text(edit, "new_string"))
+        return before
+
+
+def _text(values: Json, *keys: str) -> str:
+    return next((text for text in map(values.get, keys) if text and isinstance(text, str)), "")
+
+
+def _folders(payload: Json) -> list[str]:
+    listed = payload.get("workspace_roots")
+    roots = [each for each in listed if isinstance(each, str)] if isinstance(listed, list) else []
+    cwd = _text(payload, "cwd")
+    return [cwd] if cwd else roots or [os.getcwd()]
+
+
+def _patched_paths(patch: str) -> list[str]:
+    lines = (line.strip().partition(":") for line in patch.split("\n"))
+    return [path.strip() for header, _, path in lines if header in _PATCH_HEADERS]

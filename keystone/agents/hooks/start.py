@@ -1,0 +1,47 @@
+"""At the start of a session: where the work stands, in a few lines."""
+
+from contextlib import suppress
+
+from keystone.agents.hooks.event import Event
+from keystone.agents.hooks.session import Memory, Session, work_mark
+from keystone.agents.hosts.protocol import Host, Json
+from keystone.agents.reserved import RESERVABLE
+from keystone.errors import KeystoneError
+from keystone.gates.project import open_project
+from keystone.model.outcomes import Status
+from keystone.model.receipt import Met
+from keystone.model.workflow import DONE
+from keystone.reports.phrases import capped
+from keystone.reports.work_text import next_line
+from keystone.stages.status import status
+from keystone.store.blocks import load_block
+from keystone.text.clean import one_line
+
+MOST_CRITERIA = 5
+
+
+def on_start(host: Host, event: Event, root: str) -> Json:
+    project = open_project(root)
+    session = Session(host.name, event.session, project.root)
+    # A session starts again when it is compacted or resumed, and its earlier work still counts.
+    if session.is_new() and not event.compacted:
+        with suppress(KeystoneError, OSError):  # the agent should be briefed all the same
+            block = load_block(project.root)
+            session.remember(Memory(block.id, work_mark(project, block, project.fingerprint())))
+    return host.add_context(_summary(status(project), project.config.reserved))
+
+
+def _summary(now: Status, reserved: tuple[str, ...]) -> str:
+    unmet = [each for each in now.criteria if each.result != Met.PASS and now.next_skill != DONE]
+    kept = [f"`keystone {command}`" for command, name in RESERVABLE.items() if name in reserved]
+    lines = [
+        f"Keystone checks the work in this project. Stage: {now.next_skill}.",
+        *([f"Open criteria in {now.plan}:"] if unmet else []),
+        *capped([one_line(f"{each.id}: {each.text}", 120) for each in unmet], MOST_CRITERIA),
+        *([now.detail] if now.evidence != "none" and now.next_skill != DONE else []),
+        *(["This work is escalated: a person should look at it."] if now.escalate else []),
+        *([f"Only a person may run {', '.join(kept)}."] if kept else []),
+        next_line(now.next_skill, now.next_command),
+        "`keystone next` prints the stage's brief.",
+    ]
+    return "\n".join(lines)
