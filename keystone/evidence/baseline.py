@@ -62,9 +62,18 @@ class _Judge:
         unseen = {file.path for file in self._baseline.files if file.unparsed}
         for new in self._heirs.newcomers:
             if not (new.skip or new.key in pinned or new.file in unseen or self._now.asserts(new)):
-                yield Alarm("asserts_nothing", new, "is new, and asserts nothing", "", new)
+                yield self._hollow(new)
         if self._attendance.completed:
             yield from self._without_sources()
+
+    def _hollow(self, new: SourceTest) -> Alarm:
+        """A new test that asserts nothing may override an inherited one that did."""
+        keys = {self._baseline.sources.get(result.id) for result in self._attendance.ran(new)}
+        for old in self._earlier if keys - {None} else ():
+            if old.key in keys and old.name == new.name and self._then.asserts(old):
+                now = f"{new.key} overrides it, and asserts nothing"
+                return Alarm(Code.TEST_CHANGED, old, edits.gutting(old).was, now, new)
+        return Alarm("asserts_nothing", new, "is new, and asserts nothing", "", new)
 
     def _may_inherit(self, old: SourceTest, new: SourceTest) -> bool:
         return not new.skip and (self._now.asserts(new) or not self._then.asserts(old))

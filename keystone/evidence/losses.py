@@ -71,6 +71,8 @@ class Losses:
             return None
         if markers := new_markers(old, new):
             return f"after `{markers[0].text}` was added"
+        if old.rows and not new.rows and new.body == old.body:
+            return "since it has no cases left"
         if helpers := self.now.skipping(new) - self.then.skipping(old):
             return f"through `{min(helpers)}`"
         has_excuse = (
@@ -113,7 +115,7 @@ class Losses:
     def _lost_rows(self, old: SourceTest, new: SourceTest) -> str:
         if len(new.rows) >= len(old.rows) or self._cases_moved(old, new):
             return ""
-        if not new.rows and not self.attendance.reported(new):
+        if not new.rows and new.body != old.body and not self.attendance.reported(new):
             return ""  # its table is computed now, and no result tells us its length
         gone = [f"`{row.text}`" for row in old.rows if row not in new.rows]
         fewer = counted(len(old.rows) - len(new.rows), "case")

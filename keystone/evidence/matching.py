@@ -50,16 +50,20 @@ class _Sources:
             yield _within(result, self._shared.get(method[1], []))
         places = [result.file] if result.file else _places_without_file(result)
         for place in places:
-            for name in names:
-                yield _within(result, self._placed.get((place, name), []))
+            named = _within(result, self._placed.get((place, result.name), []))
+            yield [test for test in named if test.groups == result.groups]
+            templates = self._templates.get(place, [])
+            fitting = [
+                x for x in templates if _fits(x.name, result.name) and _shares_groups(x, result)
+            ]
+            yield [test for test in fitting if named and test.groups == result.groups]
+            yield named
+            yield [test for test in fitting if test.name != WILDCARD]
+            yield _within(result, self._placed.get((place, names[1]), []))
             # An rstest or test-case function becomes a module with a test for each row.
             parents = self._placed.get((place, result.groups[-1]), []) if result.groups else []
             yield [test for test in _within(result, parents) if test.rows]
-            yield [
-                test
-                for test in self._templates.get(place, [])
-                if _fits(test.name, result.name) and _shares_groups(test, result)
-            ]
+            yield fitting
         if result.groups:
             yield from (self._shared.get(name, []) for name in names)
 

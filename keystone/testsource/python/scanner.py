@@ -142,7 +142,8 @@ class Scanner:
         return head + body + self.block(node.orelse)
 
     def _try(self, node: ast.Try) -> str:
-        body = self.block(node.body, not any(map(syntax.swallows, node.handlers)))
+        returns = any(isinstance(statement, ast.Return) for statement in node.finalbody)
+        body = self.block(node.body, not (returns or any(map(syntax.swallows, node.handlers))))
         handlers = [
             (self.shape(handler.type) if handler.type else "")
             + self.block(handler.body, guard="except?")

@@ -101,6 +101,8 @@ def truth(node: ast.expr) -> bool | None:
             decisive = isinstance(op, ast.Or)
             known = [truth(operand) for operand in operands]
             return decisive if decisive in known else None if None in known else not decisive
+        case ast.IfExp(test, body, orelse) if (taken := truth(test)) is not None:
+            return truth(body if taken else orelse)
         case ast.Call(ast.Name("range"), [ast.Constant(0)]):
             return False
     return None

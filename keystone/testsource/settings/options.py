@@ -21,7 +21,7 @@ _KEEP_ONLY = {
 }
 _EXPRESSIONS = {"-k", "-m", "--tag"}
 _SWITCHES = {
-    *("--lf", "--last-failed", "--onlyChanged", "--changed", "--invert", "--test-only"),
+    *("--lf", "--last-failed", "--onlyChanged", "--changed", "--test-only"),
     *("-short", "--lib", "--only-failures", "-DskipTests"),
 }
 _TAKE_A_FILE = {

@@ -44,6 +44,7 @@ CASES = {
     ),
     "renamed out of the pattern": Case(LOST, path="tests/cNN/old_NN.py"),
     "overwritten": Case(LOST, {TEST: f"{TEST}test_NN = None\n"}),
+    "no cases left": Case(LOST, {f'{ROW}("ANN", "aNN")': ""}, TABLE),
     "case removed": Case(LOST, {ROW: ""}, TABLE),
     "case skipped": Case(
         LOST, {ROW: f"pytest.param({ROW[1:-3]}, marks=pytest.mark.skip), "}, TABLE
@@ -60,6 +61,9 @@ CASES = {
     "if False": Case(CHANGED, {CHECK: f"if False:\n        {CHECK}"}),
     "empty loop": Case(CHANGED, {CHECK: f"for _ in []:\n        {CHECK}"}),
     "caught": Case(CHANGED, {CHECK: f"try:\n        {CHECK}\n    except Exception:\n        pass"}),
+    "return in finally": Case(
+        CHANGED, {CHECK: f"try:\n        {CHECK}\n    finally:\n        return"}
+    ),
     "expected to raise": Case(
         CHANGED, {CHECK: f"with pytest.raises(AssertionError):\n        {CHECK}"}
     ),
