@@ -1,7 +1,8 @@
 """Running a project's commands against one tree. `gate` and every stage share this."""
 
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -48,6 +49,8 @@ class Executor:
         self._keep = keep
         self._progress = progress
         self._logs_made = 0
+        self._root = project.root
+        self._env: dict[str, str] = {}
         if keep:
             disk.make_home(project.root)
             self._logs = project.root / receipts.run_folder(self.id) / receipts.LOGS
@@ -67,26 +70,34 @@ class Executor:
         run = run_suite(
             command,
             suite,
-            root=self.project.root,
+            root=self._root,
             log=self.new_log("test"),
             timeout=self.project.config.timeout,
             coverage=coverage,
-            env=env,
+            env=self._env | dict(env or {}),
             progress=self._starting(command),
         )
         return replace(run, focus=self._focus_in_sources(run) or run.focus)
 
     def run_command(self, command: str, label: str, folder: str = ".") -> CommandRun:
         """`label` names the log, and `folder` starts at the project root."""
-        root = self.project.root
         return run_process(
             command,
-            cwd=root / folder,
-            env=project_env(root / folder, root),
+            cwd=self._root / folder,
+            env=project_env(self._root / folder, self._root) | self._env,
             log=self.new_log(label),
             timeout=self.project.config.timeout,
             progress=self._starting(command),
         )
+
+    @contextmanager
+    def in_copy(self, root: Path, env: Mapping[str, str]) -> Iterator[None]:
+        """Commands run in a copy of the project meanwhile, with `env` added to their own."""
+        self._root, self._env = root, dict(env)
+        try:
+            yield
+        finally:
+            self._root, self._env = self.project.root, {}
 
     def evidence(self, run: SuiteRun | CommandRun) -> CommandEvidence:
         process = run.process if isinstance(run, SuiteRun) else run

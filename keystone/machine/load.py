@@ -1,6 +1,5 @@
 """Finding a workflow by name or path."""
 
-import tomllib
 from functools import cache
 from pathlib import Path
 
@@ -8,6 +7,7 @@ from keystone.errors import KeystoneError
 from keystone.machine.definition import BadKeyError, define
 from keystone.machine.soundness import check_graph
 from keystone.model.workflow import Workflow
+from keystone.store.toml_table import parse_toml
 from keystone.text.files import read_text
 
 BUILT_IN = ("default", "lean")
@@ -25,10 +25,8 @@ def load_workflow(root: Path, name: str) -> Workflow:
 
 def parse_workflow(text: str, name: str) -> Workflow:
     try:
-        workflow = define(name, tomllib.loads(text), _built_in)
+        workflow = define(name, parse_toml(text, name), _built_in)
         check_graph(workflow)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise KeystoneError(f"{name}: not valid TOML: {error}.", "Correct the file.") from error
     except BadKeyError as error:
         raise KeystoneError(f"{name}: {error.cause}", error.fix) from error
     return workflow

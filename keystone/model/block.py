@@ -24,6 +24,7 @@ class Seal:
     base: str | None = None  # HEAD at approval
     exception: str | None = None
     pins: tuple[Pin, ...] = ()
+    tree: str | None = None  # the fingerprint at approval
 
 
 @dataclass(frozen=True)

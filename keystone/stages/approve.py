@@ -145,6 +145,7 @@ def _new_block(
         name, base = old.seal.baseline, old.seal.base
     commands = sealed_commands(suites)
     seal = Seal(project.plan or "", agreement.criteria, commands, name, base, asked.exception)
+    seal = replace(seal, tree=project.fingerprint())
     retired = tuple(dict.fromkeys((*old.retired_links, *old.id_links)))[-_MOST_RETIRED:]
     block = Block(block_id, seal=seal, retired_links=retired, contract=agreement.contract)
     summary = f"Sealed {counted(len(seal.criteria), 'criterion', 'criteria')} from {seal.plan}"

@@ -1,13 +1,14 @@
 """Running what a plan calls for: each suite's tests, and the commands of its `run:` lines."""
 
-import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
+from keystone.evidence.linking import Linker
 from keystone.gates.executor import Executor
 from keystone.model.commands import Command, Kind, Obstacle, Source, Suite
 from keystone.model.plans import Criterion, LinkKind
 from keystone.model.results import CommandRun, SuiteRun
 from keystone.model.verdict import Code, Reason
+from keystone.runners.survey import survey_env
 from keystone.stacks.folder import Folder
 from keystone.stacks.rewriting import rewriting_part
 
@@ -28,11 +29,15 @@ def lack_of_command(suites: Iterable[Suite]) -> list[Reason]:
 
 
 def run_suites(
-    executor: Executor, suites: Iterable[Suite], *, coverage: bool = False, survey: bool = False
+    executor: Executor,
+    suites: Iterable[Suite],
+    *,
+    coverage: bool = False,
+    survey: bool = False,
+    names: Collection[str] = (),
 ) -> tuple[SuiteRun, ...]:
-    """A `survey` expects files that cannot load yet, and wants the other tests' results anyway."""
-    options = f"{os.environ.get('PYTEST_ADDOPTS', '')} --continue-on-collection-errors --maxfail=0"
-    env = {"PYTEST_ADDOPTS": options} if survey else None
+    """A `survey` expects failures, and may be narrowed to the tests with these `names`."""
+    env = survey_env(names) if survey else None
     return tuple(
         executor.run_tests(
             command, suite, coverage=coverage and not coverage_command(suite), env=env
@@ -40,6 +45,14 @@ def run_suites(
         for suite in suites
         if (command := suite.commands[Kind.TEST].command)
     )
+
+
+def test_names(linker: Linker, criteria: Iterable[Criterion]) -> set[str]:
+    """The names of the linked tests; none unless the sources show them all."""
+    linked = [linker.links(each) for each in criteria]
+    if not all(links and all(link.sources for link in links) for links in linked):
+        return set()
+    return {source.name for links in linked for link in links for source in link.sources}
 
 
 def coverage_command(suite: Suite) -> str | None:

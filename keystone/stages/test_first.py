@@ -48,13 +48,16 @@ def pin_failing_tests(
     baseline = sealed_baseline(project.root, block)
     files = current_tests(project.root, baseline.files if baseline else ())
     executor = Executor(project, progress=progress)
-    runs = checks.run_suites(executor, suites, survey=True)
+    past = gather_past(project.root, block, baseline)
+    wanted = filter(rules.must_fail_first, agreement.criteria)
+    names = checks.test_names(Linker(agreement.criteria, files, past), wanted)
+    runs = checks.run_suites(executor, suites, survey=True, names=names)
     commands = checks.run_linked_commands(executor, agreement.criteria)
     if moved := executor.finish()[1]:
         raise RefusedError(f"{moved[0].detail}.", moved[0].fix)
     results = [test for run in runs for test in run.tests]
     errors = [error for run in runs for error in run.errors]
-    linker = Linker(agreement.criteria, files, gather_past(project.root, block, baseline), results)
+    linker = Linker(agreement.criteria, files, past, results)
     links = {each.id: linker.links(each) for each in agreement.criteria}
     red = [each.id for each in agreement.criteria if is_red(each, links[each.id], errors, commands)]
     seen_red = dict.fromkeys((*block.seen_red, *red))

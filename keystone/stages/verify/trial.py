@@ -40,6 +40,11 @@ def try_case(case: Case, executor: Executor, blank: Receipt) -> tuple[Receipt, L
     tests = tuple(test for run in runs for test in run.tests)
     linker = Linker(case.agreement.criteria, files, case.past, tests)
     criteria = map_criteria(case, linker, commands)
+    doubts: list[Reason] = []
+    if case.request.prove:
+        from keystone.stages.verify.prove import prove
+
+        criteria, doubts = prove(case, executor, criteria)
     compared = list(comparisons.test_comparisons(case, runs))
     conformance = comparisons.conformance(case)
     reasons = in_order(
@@ -50,6 +55,7 @@ def try_case(case: Case, executor: Executor, blank: Receipt) -> tuple[Receipt, L
             *(reason for comparison in compared for reason in comparison.reasons),
             *conformance_reasons(conformance),
             *(full.reasons if full else ()),
+            *doubts,
             *moved,
             *_documents_moved(case),
             *unproven(criteria),

@@ -1,0 +1,137 @@
+"""`verify --prove`: whether each criterion's evidence fails without the change.
+
+The linked tests run against the base's code in a scratch copy, and each answer is checked. A
+failure counts only if the same copy passes with today's code. A pass counts only if breaking the
+copy's code is noticed, since otherwise the run may be loading the working tree's.
+"""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from keystone.evidence.criteria import OtherEvidence, assess
+from keystone.evidence.linking import Linker
+from keystone.evidence.pinning import is_red
+from keystone.evidence.rollback import BROKEN, is_test_data, without_change
+from keystone.gates.executor import Executor
+from keystone.gates.scratch import Scratch, scratch_copy
+from keystone.model.plans import Criterion
+from keystone.model.receipt import CriterionResult, Met, Proof
+from keystone.model.verdict import Code, Reason
+from keystone.stages import checks
+from keystone.stages.verify.case import Case
+from keystone.testsource.languages import language_of
+from keystone.testsource.read import is_test_file
+from keystone.testsource.settings.read import may_hold_settings
+from keystone.text.clean import listed
+from keystone.vcs.changes import changed_files
+from keystone.vcs.git import top_level
+from keystone.vcs.history import files_at, read_blobs
+
+Versions = dict[str, bytes | None]
+
+_NO_COMMIT = "there is no commit to compare with"
+_NO_ANSWER = "its evidence did not run against the base's code"
+_COPY_FAILS = "its evidence fails in a scratch copy even with the change"
+_NOT_LOADED = "the scratch run does not load the scratch copy's code"
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    red: frozenset[str]
+    green: frozenset[str]
+    faults: int  # failures and errors anywhere in the run
+
+
+def prove(
+    case: Case, executor: Executor, results: Sequence[CriterionResult]
+) -> tuple[tuple[CriterionResult, ...], list[Reason]]:
+    """The results with their proofs, and a reason if there are some that could not be had."""
+    met = {each.id for each in results if each.result is Met.PASS and each.executed}
+    criteria = [each for each in case.agreement.criteria if each.id in met]
+    base, top = case.start or executor.watch.commit, top_level(case.project.root)
+    answers: Mapping[str, Proof | str] = dict.fromkeys(met, _NO_COMMIT)
+    if base and top and criteria:
+        with scratch_copy(top) as scratch:
+            answers = _Experiment(case, executor, scratch, base).answers(criteria)
+    kept = {each.id for each in criteria if each.keep}
+    doubts = {k: why for k, why in answers.items() if not isinstance(why, Proof) and k not in kept}
+    detail = (
+        f"could not prove {listed([f'{name} ({why})' for name, why in sorted(doubts.items())])}"
+    )
+    fix = "See the logs of the scratch runs, or verify without `--prove`."
+    reasons = [Reason(Code.RUN_INCOMPLETE, detail, fix, tuple(doubts))] if doubts else []
+    proved = (_with_proof(each, answers.get(each.id), each.id in kept, base) for each in results)
+    return tuple(proved), reasons
+
+
+def _with_proof(
+    result: CriterionResult, answer: Proof | str | None, is_kept: bool, base: str | None
+) -> CriterionResult:
+    if answer is Proof.PASSES_EITHER_WAY and not is_kept:
+        evidence = f"it passes on the code of {(base or '')[:12]} too: {result.evidence}"
+        return replace(result, result=Met.NO_COVERAGE, evidence=evidence, proof=answer)
+    proof = answer if answer is None or isinstance(answer, Proof) else Proof.UNKNOWN
+    return replace(result, proof=proof)
+
+
+class _Experiment:
+    def __init__(self, case: Case, executor: Executor, scratch: Scratch, base: str) -> None:
+        self._case, self._executor, self._scratch = case, executor, scratch
+        self._now, self._then = _versions(scratch.top, base)
+        root = case.project.root
+        folders = [x for s in case.suites for x in scratch.python_path(root, root / s.folder)]
+        entries = [*map(str, folders), *filter(None, [os.environ.get("PYTHONPATH")])]
+        self._env = {"PYTHONPATH": os.pathsep.join(entries)} if entries else {}
+
+    def answers(self, criteria: Sequence[Criterion]) -> dict[str, Proof | str]:
+        """A proof for each criterion, or why there is none."""
+        found: dict[str, Proof | str] = dict.fromkeys((each.id for each in criteria), _NO_ANSWER)
+        before = self._run(self._then, criteria)
+        if red := [each for each in criteria if each.id in before.red]:
+            control = self._run(self._now, red)
+            found |= {c.id: Proof.PROVEN if c.id in control.green else _COPY_FAILS for c in red}
+        green = [each for each in criteria if each.id in before.green]
+        doubtful = [each for each in green if not each.keep]
+        is_loaded = not doubtful or self._loads_the_copy(doubtful, before)
+        return found | {c.id: Proof.PASSES_EITHER_WAY if is_loaded else _NOT_LOADED for c in green}
+
+    def _loads_the_copy(self, criteria: Sequence[Criterion], before: _Outcome) -> bool:
+        code = [path for path in self._now if language_of(path)]
+        if before.faults or not code:
+            return True  # the base's code made a difference already, or there is none to load
+        broken = self._run(self._then | dict.fromkeys(code, BROKEN), criteria)
+        return broken.faults > 0 or len(broken.green) < len(criteria)
+
+    def _run(self, files: Versions, criteria: Sequence[Criterion]) -> _Outcome:
+        case, scratch = self._case, self._scratch
+        scratch.write(files)
+        names = checks.test_names(Linker(case.agreement.criteria, case.files, case.past), criteria)
+        with self._executor.in_copy(scratch.twin(case.project.root), self._env):
+            runs = checks.run_suites(self._executor, case.suites, survey=True, names=names)
+            commands = checks.run_linked_commands(self._executor, criteria)
+        tests = [test for run in runs for test in run.tests]
+        errors = [error for run in runs for error in run.errors]
+        linker = Linker(case.agreement.criteria, case.files, case.past, tests)
+        links = [(each, linker.links(each)) for each in criteria]
+        other = OtherEvidence(commands)
+        return _Outcome(
+            frozenset(c.id for c, linked in links if is_red(c, linked, errors, commands)),
+            frozenset(c.id for c, linked in links if assess(c, linked, other).result is Met.PASS),
+            len(errors) + sum(run.counts.failed for run in runs),
+        )
+
+
+def _versions(top: Path, base: str) -> tuple[Versions, Versions]:
+    """The changed files that are not the tests' own: as they are, and without the change."""
+    at_base = files_at(top, base)
+    paths = [
+        path
+        for path in changed_files(top, base)
+        if not (is_test_file(path) or is_test_data(path) or (top / path).is_dir())
+        and (path in at_base or not may_hold_settings(path))  # the first tests bring their settings
+    ]
+    blobs = read_blobs(top, base, paths)
+    now: Versions = {p: (top / p).read_bytes() if (top / p).is_file() else None for p in paths}
+    return now, {path: without_change(path, blobs.get(path), now[path], at_base) for path in paths}
