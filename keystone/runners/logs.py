@@ -31,8 +31,8 @@ _EXPLANATIONS = (
     ),
 )
 _NOISE = re.compile(
-    r"^(?:npm (?:ERR!|error|warn)|g?make\S* (?:\*|\w+ dir)|error Command failed|error: script |info "
-    r"|ELIFECYCLE|[>$] |Traceback |raise |throw )|(?i:warning:)"
+    r"^(?:npm (?:ERR!|error|warn)|g?make\S* (?:\*|\w+ dir)|error Command failed|error: script "
+    r"|info |ELIFECYCLE|[>$] |Traceback |raise |throw )|(?i:warning:)"
 )
 
 

@@ -58,7 +58,7 @@ def merge_coverage(parts: Sequence[LineCoverage]) -> LineCoverage:
 def _masked(test: TestResult, secrets: tuple[str, ...]) -> TestResult:
     """Only the parameter of an id is masked: a password such as `postgres` may be in a name."""
     stem, bracket, parameter = test.id.partition("[")
-    safe_id = printable(stem + bracket + mask(parameter, secrets))
+    safe_id = printable(stem + bracket + mask(parameter, secrets)).replace("\n", " ")
     message = _masked_message(test.message, secrets)
     if (safe_id, message) == (test.id, test.message):
         return test

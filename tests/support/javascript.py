@@ -57,17 +57,17 @@ class Dialect:
     def shared_samples(self):
         absent = "import './absent.js';\n" if self.is_module else "require('./absent.js');\n"
         fails_once = "it('refunds', () => { if (process.env.REFUND) refund(); });\n"
-        inner = f"require('child_process').spawnSync('REFUND=1 {self.script}', {{ shell: true }})"
-        nested = inner.replace("require(", "(await import(").replace(").spawn", ")).spawn")
+        load = "await import" if self.is_module else "require"
+        nested = f"({load}('child_process')).spawnSync('REFUND=1 {self.script}', {{ shell: true }})"
         return {
             "passing": self.sample(
-                f"describe('prices', () => {{ describe('total', () => {{\n{PASSES}}}); }});\n",
+                f"describe('prices', () => {{ describe('Cart.total', () => {{\n{PASSES}}}); }});\n",
                 SKIPPED,
                 counts=(1, 0, 1),
                 tests={
-                    f"{TEST_FILE}::prices::total::adds up": {
+                    f"{TEST_FILE}::prices::Cart.total::adds up": {
                         "name": "adds up",
-                        "groups": ("prices", "total"),
+                        "groups": ("prices", "Cart.total"),
                         "line": 4,
                     }
                 },
@@ -103,7 +103,7 @@ class Dialect:
                 "it('runs the runner', async function () {\n"
                 "  if (process.env.REFUND) refund();\n"
                 "  if (this && this.timeout) this.timeout(0);\n"
-                f"  {nested if self.is_module else inner};\n"
+                f"  {nested};\n"
                 f"}}{'' if 'node' in self.script else ', 60000'});\n",
                 counts=(1, 0, 0),
             ),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from keystone.model.results import LineCoverage, LoadError, Status, TestResult
+from keystone.model.results import Counts, LineCoverage
 from keystone.runners.formats.files import BadReportError, is_fresh
 from keystone.runners.formats.sources import Sources
 from keystone.runners.javascript.coverage import read_coverage
@@ -16,7 +16,7 @@ from keystone.runners.scripts import script_text
 
 PRELOAD = Path(__file__).with_name("injected") / "bun.cjs"
 SHARED_FILES = ("junit.xml", "lcov.info")
-OUTSIDE_TESTS = "(unhandled error)"
+ENDED_EARLY = "bun ended before it had finished"
 OWN_COVERAGE = "the project has its own bun coverage settings: name its file in the config"
 
 
@@ -29,7 +29,6 @@ class _Start(msgspec.Struct):
 def prepare(launch: Launch) -> Launch:
     folder = launch.scratch / "bun"
     folder.mkdir()
-    (folder / "prepared").touch()
     flags = [f"--preload={PRELOAD}", "--reporter=junit", f"--reporter-outfile={folder}/junit.xml"]
     if launch.coverage and _may_measure(launch):
         flags += ["--coverage", "--coverage-reporter=lcov", f"--coverage-dir={folder}"]
@@ -49,7 +48,7 @@ def collect(launch: Launch) -> Iterator[Report]:
         try:
             yield _report(launch, start)
         except (OSError, BadReportError, msgspec.DecodeError):
-            yield Report("bun", incomplete="bun ended before it had finished")
+            yield Report("bun", incomplete=ENDED_EARLY)
 
 
 def _may_measure(launch: Launch) -> bool:
@@ -64,34 +63,22 @@ def _may_measure(launch: Launch) -> bool:
 
 
 def _report(launch: Launch, folder: Path) -> Report:
-    from keystone.runners.formats.junit import read_junit  # XML is slow to import
+    from keystone.runners.javascript.bun_report import read_report  # XML is slow to import
 
-    start = msgspec.json.decode((folder / "start.json").read_bytes(), type=_Start)
+    note = folder / "start.json"
+    start = msgspec.json.decode(note.read_bytes(), type=_Start)
     path = Path(start.report) if start.report else folder / "junit.xml"
-    if not is_fresh(path, (launch.scratch / "bun" / "prepared").stat().st_mtime_ns):
+    if not is_fresh(path, note.stat().st_mtime_ns):
         raise BadReportError("is left from an earlier run")
     launch = replace(launch, folder=Path(start.folder))
-    report = read_junit(path, Sources(launch))
-    failed = any(test.status is Status.FAILED for test in report.tests)
-    outside = (test for test in report.tests if test.name == OUTSIDE_TESTS)
+    report = read_report(path, Sources(launch))
+    failed = bool(report.errors or Counts.of(report.tests).failed)
     return replace(
         report,
-        runner="bun",
-        tests=tuple(_regrouped(test) for test in report.tests if test.name != OUTSIDE_TESTS),
-        errors=report.errors + tuple(LoadError(t.message, t.file, t.trace) for t in outside),
-        incomplete=report.incomplete or ("" if start.finished or failed else "bun was stopped"),
+        incomplete="" if start.finished or failed else ENDED_EARLY,
         stopped_early=failed and not start.finished,
-        found_no_tests=not report.tests,
         coverage=_coverage(launch, folder) if launch.coverage else None,
     )
-
-
-def _regrouped(test: TestResult) -> TestResult:
-    """Bun gives the describe blocks as one name, innermost first."""
-    groups = tuple(reversed(test.groups[0].split(" > "))) if test.groups else ()
-    title = test.id.removeprefix("::".join(filter(None, (test.file, *test.groups))) + "::")
-    test_id = "::".join(filter(None, (test.file, *groups, title)))
-    return replace(test, id=test_id, name=title, groups=groups)
 
 
 def _coverage(launch: Launch, folder: Path) -> LineCoverage:

@@ -103,9 +103,13 @@ function describe(error) {
   const isObject = typeof error === "object" && error !== null;
   const own = isObject ? [error.name, error.message || error.code].filter(Boolean).join(": ") : error;
   const stack = String((isObject ? error.stack : error) || "").replace(COLOUR, "");
-  const cause = isObject && error.cause && (error.cause.message || error.cause.code);
+  const cause = isObject ? causeOf(error) : (/\nCause:\s+(.+)/.exec(stack) || [])[1];
   const message = headline(String(own || "failed")) + (cause ? ` (${headline(String(cause))})` : "");
   return { message: message.slice(0, MAX_MESSAGE), trace: framesIn(stack) };
+}
+
+function causeOf({ cause }) {
+  return cause && (cause.message || cause.code);
 }
 
 /** The first line, with the values that an assertion library puts on the lines below. */
