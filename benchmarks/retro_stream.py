@@ -50,8 +50,8 @@ def keystone_lines(dice: random.Random) -> Iterator[Line]:
     for number in count():
         common = {"confidence": 1.0, "block": f"20260301-{number:013}", "actor": "agent"}
         for skill, decision, next_skill, fields in block(dice):
-            stage = {"skill": skill, "decision": decision, "next_skill": next_skill}
-            yield stage | common | fields | {"version": 1, "id": dice.randbytes(8).hex()}
+            stage = {"skill": skill, "decision": decision, **common, "next_skill": next_skill}
+            yield stage | fields | {"version": 1, "id": dice.randbytes(8).hex()}
 
 
 def block(dice: random.Random) -> Iterator[tuple[str, str, str, Line]]:
@@ -87,8 +87,8 @@ def write(root: Path, lines: Iterator[Line], events: int) -> Path:
     with path.open("w") as file:
         for number, line in enumerate(islice(lines, events)):
             moment = time.gmtime(MARCH + number * MONTH_SECONDS // events)
-            line["ts"] = time.strftime("%Y-%m-%dT%H:%M:%SZ", moment)
-            file.write(json.dumps(line, separators=(",", ":")) + "\n")
+            start = {"skill": line["skill"], "ts": time.strftime("%Y-%m-%dT%H:%M:%SZ", moment)}
+            file.write(json.dumps(start | line, separators=(",", ":")) + "\n")
     return path
 
 

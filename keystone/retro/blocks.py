@@ -1,24 +1,24 @@
 """Following each block through its stages. It counts whole, in the period of its last stage."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import datetime
 from heapq import nlargest
 from operator import attrgetter
 from typing import Any
-
-import msgspec
 
 from keystone.model.retro import NOT_STAGES, BlockFigures, is_loop, result_of
 from keystone.model.workflow import DONE
 from keystone.retro.tally import Tally
 from keystone.store.event_line import Line, stamp
 
-MAX_TRACKED = 10_000  # blocks followed at once; past that, half of them are taken as finished
+MAX_TRACKED = 2_000  # blocks followed at once; past that, half of them are taken as finished
 MOST_LOOPS = 5
 LATEST = 12
 
 
-class _Track(msgspec.Struct, gc=False):  # quicker to make and to drop than a dataclass
+@dataclass(slots=True)
+class _Track:
     id: str
     began: datetime
     last: datetime
@@ -48,15 +48,19 @@ class Tracker:
         """
         tracks = self._tracks
         for line in lines:
-            if not line.block or (skill := line.skill) in NOT_STAGES:
+            skill = line.skill
+            if not line.block or skill in NOT_STAGES:
                 continue
             track = tracks.get(line.block)
             if track is None:
                 track = tracks[line.block] = _Track(line.block, line.ts, line.ts, tally)
-            elif (gap := line.ts - track.last).days >= 0:  # a clock set back gives no time
-                track.last, track.tally = line.ts, tally
+            elif track.done:
+                continue
+            elif line.ts >= track.last:  # a clock set back gives no time
                 if tally:
+                    gap = line.ts - track.last
                     tally.stage_seconds[skill].append(gap.days * 86400 + gap.seconds)
+                track.last, track.tally = line.ts, tally
             if skill == "verify":
                 _add_verify(track, line)
             elif skill == "writing-plan":
@@ -74,8 +78,7 @@ class Tracker:
     def _make_room(self) -> None:
         """The oldest blocks go, and those that are done before any that is open."""
         tracks = sorted(self._tracks.values(), key=attrgetter("done"), reverse=True)
-        _count(tracks[: MAX_TRACKED // 2])
-        self._tracks = {track.id: track for track in tracks[MAX_TRACKED // 2 :]}
+        _count([self._tracks.pop(track.id) for track in tracks[: MAX_TRACKED // 2]])
 
 
 def _add_verify(track: _Track, line: Line) -> None:

@@ -70,7 +70,7 @@ def _flaky_test(facts: _Facts) -> _Said:
     if worst is None or worst.count < 2:
         return None
     return (
-        f"{one_line(worst.name)} failed and then passed on the same code {worst.count} times.",
+        f"{one_line(worst.name)} was flaky in {worst.count} runs.",
         "Remove its dependence on time, order or the network; each failure costs a loop.",
     )
 

@@ -30,7 +30,7 @@ class BlockTally:
 class Tally:
     def __init__(self) -> None:
         self.kinds: Counter[Kind] = Counter()
-        self.reasons: Counter[tuple[str, str | None, str]] = Counter()  # after how it ended
+        self.reasons: Counter[tuple[str, str | None, str]] = Counter()  # `result_of` keys, code
         self.shortcuts: Counter[str] = Counter()
         self.failed_tests: Counter[str] = Counter()
         self.flaky_tests: Counter[str] = Counter()

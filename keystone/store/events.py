@@ -1,6 +1,5 @@
 """Reading telemetry as a stream: one project's own log, or many logs without duplicates."""
 
-from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
@@ -9,6 +8,7 @@ from pathlib import Path
 from keystone.errors import KeystoneError
 from keystone.model.events import Event
 from keystone.store import layout
+from keystone.store.event_copies import SeenIds, SeenTexts
 from keystone.store.event_line import Line, Skipped, decode_events, decode_lines
 
 MAX_LINE_BYTES = 4 * 1024 * 1024
@@ -46,9 +46,9 @@ class History:
             yield from self._month(list(self._months[name]), containing)
 
     def _month(self, paths: Sequence[Path], containing: bytes) -> Iterator[list[Line]]:
-        seen = _Seen()
+        ids, texts_seen = SeenIds(), SeenTexts()
         for path in paths:
-            seen.begin_file()
+            texts_seen.begin_file()
             for chunk in _chunks(path):
                 if containing not in chunk:
                     continue
@@ -56,61 +56,11 @@ class History:
                 lines, skipped = decode_lines(texts)
                 read = len(lines)
                 if len(paths) > 1:
-                    lines, skipped = seen.without_copied_texts(texts, lines, skipped)
-                lines = seen.without_known_ids(lines)
+                    lines, skipped = texts_seen.unseen(texts, lines, skipped)
+                lines = ids.unseen(lines)
                 self.duplicates += read - len(lines)
                 self.skipped.update(skipped.values())
                 yield lines
-
-
-class _Seen:
-    """What a month's files have held so far, as hashes: the text would take twice the memory.
-
-    A line without an id counts as often as it occurs in the one file that has it most.
-    """
-
-    def __init__(self) -> None:
-        self._ids: set[int] = set()
-        self._in_earlier_files: Counter[int] = Counter()
-        self._in_this_file = array("q")
-
-    def begin_file(self) -> None:
-        self._in_earlier_files.update(self._in_this_file)
-        self._in_this_file = array("q")
-
-    def without_known_ids(self, lines: list[Line]) -> list[Line]:
-        ids, given = self._ids, [line.id for line in lines if line.id]
-        keys = set(map(hash, given))
-        if len(keys) == len(given) and ids.isdisjoint(keys):  # the usual case, without a loop
-            ids |= keys
-            return lines
-        new = []
-        for line in lines:
-            if line.id:
-                key = hash(line.id)
-                if key in ids:
-                    continue
-                ids.add(key)
-            new.append(line)
-        return new
-
-    def without_copied_texts(
-        self, texts: list[bytes], lines: list[Line], skipped: dict[int, Skipped]
-    ) -> tuple[list[Line], dict[int, Skipped]]:
-        is_new = self._is_new
-        readable = (text for index, text in enumerate(texts) if index not in skipped)
-        pairs = zip(lines, readable if skipped else texts, strict=True)
-        return (
-            [line for line, text in pairs if line.id or is_new(text)],
-            {index: why for index, why in skipped.items() if is_new(texts[index])},
-        )
-
-    def _is_new(self, text: bytes) -> bool:
-        key = hash(text.strip(b"\xef\xbb\xbf\r\n"))  # a copy may have gained a BOM or CRLF
-        self._in_this_file.append(key)
-        if unmatched := self._in_earlier_files.get(key):
-            self._in_earlier_files[key] = unmatched - 1
-        return not unmatched
 
 
 def _files(root: Path, pattern: str) -> list[Path]:

@@ -65,7 +65,10 @@ def command(
     if html:
         from keystone.retro.page import retro_page  # only the page needs the workflow's modules
 
-        disk.replace_file(html, retro_page(retro, roots).encode())
+        page = retro_page(retro, roots)
+        with disk.writing(html):
+            html.parent.mkdir(parents=True, exist_ok=True)
+            html.write_text(page, encoding="utf-8")
     if as_json:
         show_json(retro_json(retro))
     elif markdown:

@@ -34,32 +34,38 @@ def verifies_chart(trend: Trend) -> str:
         )
         columns.append(f'<div title="{point.start}: {about}">{bars}</div>')
     plot = f'<div class="bars">{"".join(columns)}</div>'
-    return _figure(f"Verifies a {trend.unit}", "", (f"{tallest:,}", "0"), plot, trend.points)
+    return _figure(f"Verifies by {trend.unit}", "", (f"{tallest:,}", "0"), plot, trend.points)
 
 
 def mean_chart(
-    title: str, trend: Trend, read: Callable[[Point], Mean | None], show: Callable[[float], str]
+    title: str,
+    trend: Trend,
+    read: Callable[[Point], Mean | None],
+    show: Callable[[float], str],
+    *,
+    span: float,
 ) -> str:
-    """A line, whose scale is wide enough that noise does not look like a trend."""
+    """A line, whose scale covers at least `span` of its highest value, so that noise looks flat."""
     means = {n: mean.mean for n, point in enumerate(trend.points) if (mean := read(point))}
     if len(means) < 2:
         return ""
     least, most = min(means.values()), max(means.values())
-    low = max(0, min(least, most * 0.9))
+    low = min(least, most * (1 - span))
     spots = {
         n: (100 * (n + 0.5) / len(trend.points), 100 * (most - mean) / ((most - low) or 1))
         for n, mean in means.items()
     }
     line = " ".join(f"{x:.1f},{y:.1f}" for x, y in spots.values())
     dots = "".join(
-        f'<i style="left:{x:.1f}%;top:{y:.1f}%" title="{trend.points[n].start}: {show(means[n])}"></i>'
+        f'<i style="left:{x:.1f}%;top:{y:.1f}%" '
+        f'title="{trend.points[n].start}: {show(means[n])}"></i>'
         for n, (x, y) in spots.items()
     )
     plot = (
         '<div class="line"><svg viewBox="0 0 100 100" preserveAspectRatio="none" '
         f'aria-hidden="true"><polyline points="{line}"/></svg>{dots}</div>'
     )
-    latest = f"{show(means[max(means)])} at the latest"
+    latest = f"latest: {show(means[max(means)])}"
     return _figure(title, latest, (show(most), show(low)), plot, trend.points)
 
 

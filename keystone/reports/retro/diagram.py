@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
 from math import dist, sqrt
 
 from keystone.model.retro import Move
@@ -102,10 +101,9 @@ def _sideways(start: Spot, end: Spot) -> list[Spot]:
 
 
 def _detour(y1: float, y2: float, lanes: list[list[Spot]]) -> list[Spot]:
-    down = 1 if y2 > y1 else -1
-    # Going up, an edge keeps to the outer halves of its boxes, clear of those that go down.
+    """Round the left of the main line, in the innermost lane that is free all the way."""
     y1, y2 = y1 + _PORT, y2 - _PORT
-    low, high = (y1, y2)[::down]
+    low, high = sorted((y1, y2))
     free = (n for n, lane in enumerate(lanes) if all(high < a or b < low for a, b in lane))
     number = next(free, len(lanes))
     if number == len(lanes):
@@ -116,14 +114,14 @@ def _detour(y1: float, y2: float, lanes: list[list[Spot]]) -> list[Spot]:
 
 
 def _label_spot(corners: list[Spot], *, is_loop: bool) -> Spot:
-    """Halfway along a straight edge; else on the upright part, between the first two rows."""
+    """Halfway along a straight edge; else on the upright part, half a row from the first corner."""
     if is_loop:
         return corners[1][0] + 12, corners[1][1] - 4
     if len(corners) == 2:
         return _towards(*corners, (dist(*corners) - _ARROW) / 2)
-    start, end = next(pair for pair in pairwise(corners) if pair[0][0] == pair[1][0])
-    row = round(start[1] / _ROW) + (0.5 if end[1] > start[1] else -0.5)
-    return start[0], row * _ROW
+    before, (x, y), after = corners[:3]
+    other_end = before if before[0] == x else after
+    return x, (round(y / _ROW) + (0.5 if other_end[1] > y else -0.5)) * _ROW
 
 
 def _towards(start: Spot, end: Spot, distance: float) -> Spot:
@@ -168,7 +166,8 @@ def _label(wire: _Wire) -> str:
     half = 7 + 3.7 * len(text)
     return (
         f'<g class="count {wire.edge.tone}"><rect x="{x - half:.1f}" y="{y - 10:.1f}" '
-        f'width="{2 * half:.1f}" height="20" rx="10"/><text x="{x:.1f}" y="{y:.1f}">{text}</text></g>'
+        f'width="{2 * half:.1f}" height="20" rx="10"/>'
+        f'<text x="{x:.1f}" y="{y:.1f}">{text}</text></g>'
     )
 
 

@@ -74,8 +74,8 @@ def _trends(figures: Figures) -> str:
     verifies = charts.verifies_chart(trend)
     drawn = [
         verifies and verifies + _key(charts.RESULT_TONES),
-        charts.mean_chart("Coverage", trend, lambda point: point.coverage, "{:.1f}%".format),
-        charts.mean_chart("Test time", trend, lambda point: point.test_seconds, words.duration),
+        charts.mean_chart("Coverage", trend, lambda at: at.coverage, "{:.1f}%".format, span=0.1),
+        charts.mean_chart("Test time", trend, lambda at: at.test_seconds, words.duration, span=1),
     ]
     if len(trend.points) < 2:
         drawn.append('<p class="muted">A trend needs runs on more than one day.</p>')

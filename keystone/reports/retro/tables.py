@@ -11,6 +11,7 @@ from keystone.text.clean import counted, one_line
 Row = tuple[str, ...]
 
 PART = "· "  # before a row that is part of the total above it
+_ID_END = 6  # the random part of a block's id, which `--block` takes
 NO_OBSERVATION = "No rule found anything to change."
 
 
@@ -63,6 +64,8 @@ def introduction(retro: Retro) -> list[str]:
         said.append(f"Before: {words.scope(retro.before)}.")
     elif retro.before:
         said.append("The period before has no events.")
+    if retro.figures.verifies and not retro.figures.blocks.count:
+        said.append("There are no blocks to count, so there is no first-try rate.")
     if retro.duplicates:
         said.append(f"{counted(retro.duplicates, 'duplicate')} removed.")
     if retro.damaged_lines:
@@ -178,8 +181,8 @@ def _blocks(blocks: Iterable[BlockFigures]) -> Table:
             words.block_name(block) + ("" if block.done else " (open)"),
             f"{block.loops:,}",
             words.duration(block.seconds),
-            one_line(block.id),
+            one_line(block.id)[-_ID_END:],
         )
         for block in blocks
     )
-    return Table("Blocks with the most loops", ("Block", "Loops", "Time", "Id"), tuple(rows))
+    return Table("Blocks with the most loops", ("Block", "Loops", "Time", "Id ends"), tuple(rows))

@@ -55,7 +55,9 @@ def edges_of(workflow: Workflow, moves: Iterable[Move]) -> list[Edge]:
 
 def main_line(workflow: Workflow) -> list[str]:
     """The stages of a block in which nothing goes wrong."""
-    line = [Builtin.PLAN if Builtin.PLAN in workflow.stages else next(iter(workflow.stages))]
+    line: list[str] = [
+        Builtin.PLAN if Builtin.PLAN in workflow.stages else next(iter(workflow.stages))
+    ]
     while line[-1] != DONE:
         onward = [
             route.to

@@ -15,7 +15,11 @@ def share(part: Share) -> str:
     """`3 of 4`, and from a large enough sample `30 of 40 (75%)`."""
     if not part.of:
         return NOTHING
-    return f"{part.count:,} of {part.of:,}" + ("" if part.rate is None else f" ({part.rate:.0f}%)")
+    counts = f"{part.count:,} of {part.of:,}"
+    if part.rate is None:
+        return counts
+    rate = min(max(part.rate, 1), 99) if 0 < part.count < part.of else part.rate
+    return f"{counts} ({rate:.0f}%)"
 
 
 def duration(seconds: float | None) -> str:
@@ -23,7 +27,7 @@ def duration(seconds: float | None) -> str:
     if seconds is None:
         return NOTHING
     if seconds < 10:
-        return f"{seconds:.2g}s"
+        return f"{round(seconds, 2):.2g}s"
     whole = round(seconds)
     index = next(index for index, (size, _) in enumerate(_UNITS) if whole >= size)
     parts = []
