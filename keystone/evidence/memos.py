@@ -27,10 +27,22 @@ def standing_memo(memos: Sequence[Memo], tree: str, settings: str) -> Memo | Non
     return min(whole, key=lambda memo: memo.tier is not Tier.FULL, default=None)
 
 
-def is_red(memos: Sequence[Memo], tree: str) -> bool:
-    """Whether a run on this tree was not green, and no whole tier has been since."""
-    ran_red = any(memo.tree == tree and memo.verdict is not Verdict.VERIFIED for memo in memos)
-    return ran_red and all(memo.only for memo in _green(memos, tree))
+def has_failing_tests(memos: Sequence[Memo], tree: str) -> bool:
+    """Whether the unit gate failed the last time that it came to a verdict on this tree."""
+    on_tree = (entry for memo in reversed(memos) if memo.tree == tree for entry in memo.gates)
+    unit = (outcome for gate, outcome, _ in on_tree if gate is Gate.UNIT)
+    decided = (outcome for outcome in unit if outcome in (Outcome.PASSED, Outcome.FAILED))
+    return next(decided, None) is Outcome.FAILED
+
+
+def refused_base(memos: Sequence[Memo]) -> str | None:
+    """What the last failed run measured its change from, unless a whole tier has passed since."""
+    for memo in reversed(memos):
+        if memo.verdict is Verdict.NOT_VERIFIED:
+            return memo.base
+        if memo.verdict is Verdict.VERIFIED and not memo.only:
+            break
+    return None
 
 
 def shortfall(memos: Sequence[Memo], tree: str, settings: str, subject: str) -> str:

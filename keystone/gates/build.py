@@ -1,14 +1,18 @@
-"""The build gate. A build that rewrites what git tracks has not built the tree that was asked."""
+"""The build gate, which keeps what a build makes away from the files that git tracks."""
 
 import re
 import shlex
 import tempfile
+from contextlib import nullcontext
 
 from keystone.evidence.gates import judged
 from keystone.evidence.runs import judge_command
 from keystone.gates.executor import Executor
+from keystone.gates.scratch import scratch_copy
 from keystone.model.commands import Suite
 from keystone.model.gates import Gate, GateResult
+from keystone.vcs.files import project_files
+from keystone.vcs.git import ask
 
 # The usual builds, each with a way to send what it makes to a scratch folder.
 _REDIRECTED = (
@@ -19,10 +23,13 @@ _REDIRECTED = (
 
 
 def run_build(executor: Executor, suite: Suite, command: str) -> GateResult:
-    """The executor's watch sees to it that a build which changed a tracked file is not green."""
+    """One that still changes a tracked file is caught by the executor's watch, and is not green."""
     form = next((form for usual, form in _REDIRECTED if usual.fullmatch(command)), "{command}")
-    with tempfile.TemporaryDirectory(prefix="keystone-build-") as scratch:
+    root = executor.project.root
+    commits_its_output = ask(root / suite.folder, "ls-files", "--", "dist")
+    place = scratch_copy(root, project_files(root), {}) if commits_its_output else nullcontext(root)
+    with place as copy, tempfile.TemporaryDirectory(prefix="keystone-build-") as scratch:
         redirected = form.format(command=command, scratch=shlex.quote(scratch))
-        run = executor.run_command(redirected, Gate.BUILD, suite.folder)
+        run = executor.run_command(redirected, Gate.BUILD, str(copy / suite.folder))
     shown = run.command if redirected == command else command
     return judged(Gate.BUILD, judge_command(run), shown, executor.evidence(run))

@@ -4,8 +4,9 @@ import os
 import re
 from collections.abc import Sequence
 
+from keystone.evidence.memos import refused_base
 from keystone.gates.project import Project
-from keystone.model.gates import Change, Memo, Verdict
+from keystone.model.gates import Change, Memo
 from keystone.vcs.changes import changed_files
 from keystone.vcs.git import ask, top_level
 from keystone.vcs.history import head, merge_base
@@ -19,7 +20,7 @@ def find_change(project: Project, memos: Sequence[Memo]) -> Change:
     if point := _branch_point(project):
         return change_since(project, *point)
     # With nothing to compare with, a commit must not turn what a gate refused into old debt.
-    refused = memos[-1].base if memos and memos[-1].verdict is Verdict.NOT_VERIFIED else None
+    refused = refused_base(memos)
     commit = head(project.root)
     if refused and refused != commit and merge_base(project.root, refused) == refused:
         return change_since(project, refused, refused[:7])

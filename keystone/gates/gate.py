@@ -95,7 +95,7 @@ def _run(
     if request.base is not None and change.commit and request.only in (None, Gate.UNIT):
         from keystone.gates.lost_tests import with_lost_tests  # the parsers are slow to load
 
-        results, comparison = with_lost_tests(executor.project, change.commit, results)
+        results, comparison = with_lost_tests(executor.project, suites, change.commit, results)
     tree, moved = executor.finish()
     return replace(
         report_of(results, scope.tier, tree, moved),

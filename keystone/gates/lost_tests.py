@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from keystone.evidence.gates import judged
+from keystone.gates.base_commands import command_findings
 from keystone.gates.baseline import baseline_at, compare_tests, current_tests
 from keystone.gates.project import Project
 from keystone.model.baseline import Comparison
+from keystone.model.commands import Suite
 from keystone.model.gates import Gate, GateResult
 from keystone.model.plans import Waiver
 from keystone.plans.contract import parse_contract, read_contract
@@ -15,7 +17,7 @@ from keystone.vcs.history import read_blobs
 
 
 def with_lost_tests(
-    project: Project, commit: str, results: Sequence[GateResult]
+    project: Project, suites: Sequence[Suite], commit: str, results: Sequence[GateResult]
 ) -> tuple[tuple[GateResult, ...], Comparison]:
     """A lost or emptied test fails the unit gate."""
     unit = next(result for result in results if result.gate is Gate.UNIT)
@@ -26,7 +28,8 @@ def with_lost_tests(
     if comparison.reasons:
         worse = judged(Gate.UNIT, [*unit.reasons, *comparison.reasons], "", *unit.commands)
         results = [replace(worse, runs=unit.runs) if each is unit else each for each in results]
-    return tuple(results), comparison
+    findings = (*comparison.findings, *command_findings(project.root, commit, suites))
+    return tuple(results), replace(comparison, findings=findings)
 
 
 def _new_waivers(project: Project, commit: str) -> list[Waiver]:

@@ -1,11 +1,12 @@
 """Running the gates in their order, each over all suites."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from keystone.evidence.areas import touches_frontend
 from keystone.evidence.gates import judged, merged
-from keystone.evidence.runs import judge_command
+from keystone.evidence.runs import FIXES, judge_command
 from keystone.gates.build import run_build
 from keystone.gates.executor import Executor
 from keystone.gates.lint.run import run_lint
@@ -21,6 +22,8 @@ KINDS = {
     Gate.E2E: Kind.E2E,
 }
 FULL_ONLY = (Gate.BUILD, Gate.E2E)
+
+_ALL_SKIPPED = re.compile(r"\d+ skipped")  # Playwright ends with the passes, if there were any
 
 
 @dataclass(frozen=True)
@@ -77,11 +80,15 @@ class Gates:
         if not found.command:
             return cannot_run(gate, found)
         if gate is Gate.LINT:
-            return run_lint(self.executor, suite, found.command, self.change)
+            return run_lint(self.executor, suite, found.command, self.change, self.tier)
         if gate is Gate.BUILD:
             return run_build(self.executor, suite, found.command)
         run = self.executor.run_command(found.command, gate, suite.folder)
-        return judged(gate, judge_command(run), run.command, self.executor.evidence(run))
+        reasons = judge_command(run)
+        if gate is Gate.E2E and not reasons and _ALL_SKIPPED.fullmatch(run.last_line):
+            detail = f"no test ran: {run.last_line}"
+            reasons = (Reason(Code.NO_TESTS_RAN, detail, FIXES[Code.NO_TESTS_RAN]),)
+        return judged(gate, reasons, run.command, self.executor.evidence(run))
 
 
 def cannot_run(gate: Gate, found: Command) -> GateResult:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from keystone.evidence.areas import first_critical
-from keystone.evidence.memos import is_red, standing_memo
+from keystone.evidence.memos import has_failing_tests, standing_memo
 from keystone.gates.affected.protocol import DoubtError, Selection
 from keystone.gates.affected.select import select_tests
 from keystone.gates.change import change_since
@@ -27,24 +27,34 @@ class Scope:
 def light_unless_escalated(
     project: Project, suites: Sequence[Suite], change: Change, memos: Sequence[Memo]
 ) -> Scope:
-    commit = head(project.root)
-    if not commit or not change.commit:
+    change = _ungated_part(project, suites, change, memos)
+    if not change.commit:
         return Scope(Tier.FULL, "there is no commit to compare with")
-    tree = commit_fingerprint(project.root, commit, project.omissions()) if memos else ""
-    if change.commit == commit and change.files and is_red(memos, tree):
-        return Scope(Tier.FULL, "the last gate on HEAD was not green")
-    if change.commit != commit and standing_memo(
-        memos, tree, settings_digest(project.config, suites)
-    ):
-        # What is committed has been gated, so this step is only what has been edited since.
-        step = change_since(project, commit, "HEAD")
-        change = step if step.files else change
     if not change.files:
         return Scope(Tier.FULL, f"nothing has changed since {change.since}, so all is checked")
     if critical := first_critical(change.files, project.config.critical_paths):
         return Scope(Tier.FULL, critical)
+    if memos and has_failing_tests(memos, _tree_of(project, change.commit)):
+        return Scope(Tier.FULL, f"tests were failing already at {change.since}")
     try:
-        selections = select_tests(project.root, suites, change.files, change.commit or commit)
+        selections = select_tests(project.root, suites, change.files, change.commit)
     except DoubtError as doubt:
         return Scope(Tier.FULL, str(doubt))
     return Scope(Tier.LIGHT, "", selections, change.since)
+
+
+def _ungated_part(
+    project: Project, suites: Sequence[Suite], change: Change, memos: Sequence[Memo]
+) -> Change:
+    """Once HEAD has a green memo, the next step is only what has been edited since."""
+    commit = head(project.root)
+    if not memos or not commit or commit == change.commit:
+        return change
+    if not standing_memo(memos, _tree_of(project, commit), settings_digest(project.config, suites)):
+        return change
+    step = change_since(project, commit, "HEAD")
+    return step if step.files else change
+
+
+def _tree_of(project: Project, commit: str) -> str:
+    return commit_fingerprint(project.root, commit, project.omissions())

@@ -43,8 +43,6 @@ def notes(report: GateReport) -> list[tuple[str, str]]:
     """What the gates' own lines leave unsaid, each with its label."""
     own = {reason for result in report.gates for reason in result.reasons}
     others = [reason.detail for reason in report.reasons if reason not in own]
-    fixes = [result.reasons[0].fix for result in report.gates if result.reasons]
-    fixes += [reason.fix for reason in report.reasons if reason not in own]
     findings = [finding.defect for finding in report.findings]
     reused = report.reused and f"this tree passed at {report.reused}, so nothing was run again"
     entries = [
@@ -54,7 +52,7 @@ def notes(report: GateReport) -> list[tuple[str, str]]:
         ("flaky", listed(report.flaky)),
         ("waived", listed([f"{waiver.test} ({waiver.reason})" for waiver in report.waivers])),
         (counted(len(findings), "finding"), listed(findings, 1)),
-        *(("fix", fix) for fix in dict.fromkeys(fixes)),
+        ("fix", report.reasons[0].fix if report.reasons else ""),
     ]
     return [(label, text) for label, text in entries if text]
 
@@ -93,7 +91,7 @@ def _first_log(report: GateReport) -> str:
 
 def _next(report: GateReport) -> str:
     if report.verdict is not Verdict.VERIFIED:
-        return "next: make the fix, and run the gate again"
+        return f"next: keystone gate{' --tier full' * (report.tier is Tier.FULL)}"
     if report.only or report.tier is Tier.LIGHT:
         return "next: before you push, keystone gate --tier full"
     return ""

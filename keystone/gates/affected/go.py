@@ -32,20 +32,16 @@ def select(target: Target) -> Selection | None:
         return None
     packages = _packages(target)
     by_folder = {package.folder: package.name for package in packages}
-    changed = set()
+    changed: dict[str, str] = {}
     for path in target.changed:
         if not (name := by_folder.get(os.path.realpath((target.folder.root / path).parent))):
             raise DoubtError(f"{path} is in no package of this module, and any test may read it")
-        changed.add(name)
-    code = {
-        by_folder[os.path.realpath((target.folder.root / path).parent)]
-        for path in target.changed
-        if not path.endswith("_test.go")
-    }
+        changed[path] = name
+    code = {name for path, name in changed.items() if not path.endswith("_test.go")}
     rebuilt = code | {package.name for package in packages if package.dependencies & code}
     # A test that starts a program may build any package.
-    reasons = rebuilt | {"os/exec"} if code else set()
-    affected = changed | rebuilt | {each.name for each in packages if each.test_imports & reasons}
+    causes = rebuilt | {"os/exec"} if code else set()
+    affected = {*changed.values(), *rebuilt, *(x.name for x in packages if x.test_imports & causes)}
     command = target.command.replace(f" {_ALL}", f" {shlex.join(sorted(affected))}")
     return Selection(command, may_be_empty=True)
 

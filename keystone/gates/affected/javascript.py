@@ -19,6 +19,7 @@ _LOADED_FIRST = re.compile(
     r"(?:setupFiles\w*|global(?:Setup|Teardown)|testEnvironment|snapshotSerializers)"
     r"""["']?\s*:\s*(\[[^\]]*\]|[^\n]*)"""
 )
+_ROOTS = re.compile(r"""\b(?:roots|rootDir)["']?\s*:\s*(\[[^\]]*\]|[^,\n]*)""")
 _COMPUTED_IMPORT = r"""(?<![\w.$])(?:require|import)\(\s*+(?!(["'])[^"'\n]*\1\s*[,)]|\))"""
 _NOT_FOLLOWED = {
     "jest": rf"{_COMPUTED_IMPORT}|\brequire\.context\(",
@@ -55,7 +56,12 @@ def _check_hidden_users(
     settings = "\n".join(text_of(root, path) for path in filter(_SETTINGS.search, files))
     first = " ".join(_LOADED_FIRST.findall(settings))
     setups = [p for p in sources if re.search(rf"""[/"']{re.escape(Path(p).stem)}[."']""", first)]
+    roots = re.findall(
+        r"""["'](?:<rootDir>|\.)?/?([^"']*?)/?["']""", " ".join(_ROOTS.findall(settings))
+    )
     for path in changed:
+        if runner == "jest" and roots and not any(not x or f"/{x}/" in f"/{path}" for x in roots):
+            raise DoubtError(f"{path} is outside jest's roots, where it follows no imports")
         if path in setups or "__mocks__/" in path:
             raise DoubtError(f"{path} applies to tests that do not import it")
     if setup := next(holding(root, setups, _OWN_IMPORT), None):

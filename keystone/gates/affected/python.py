@@ -48,7 +48,12 @@ def select(target: Target) -> Selection | None:
         return Selection(None)
     if target.words[0] == "unittest":
         return _for_unittest(target, tests & reached)
-    return _for_pytest(target, tests - reached, has_coverage="--cov" in settings)
+    options = ["--no-cov"] * ("--cov" in settings)  # a threshold is meant for the whole suite
+    options += _leaving_out(target, tests - reached, sources)
+    text = f"{os.environ.get('PYTEST_ADDOPTS', '')} {shlex.join(options)}"
+    if tests <= reached or len(os.fsencode(text)) > MAX_OPTIONS_BYTES:
+        return None
+    return Selection(target.command, {"PYTEST_ADDOPTS": text})
 
 
 def _check_module(path: str, graph: ImportGraph, settings: str) -> None:
@@ -61,7 +66,8 @@ def _check_module(path: str, graph: ImportGraph, settings: str) -> None:
         raise DoubtError(f"{path} is an entry point")
     for user in graph.users(path, {path}, by_import=True):
         is_product = not is_test_file(user) and not _NOT_A_PACKAGE.match(user)
-        if is_product and _package(user, graph) != _package(path, graph):
+        is_script = graph.package(path) and not graph.package(user)
+        if is_product and not is_script and _package(user, graph) != _package(path, graph):
             raise DoubtError(f"{path} has consumers in other packages, such as {user}")
 
 
@@ -102,14 +108,15 @@ def _check_plugins(reached: Collection[str], graph: ImportGraph, settings: str) 
             raise DoubtError(f"the change reaches {path}, which is a pytest plugin")
 
 
-def _for_pytest(target: Target, unaffected: set[str], has_coverage: bool) -> Selection | None:
+def _leaving_out(target: Target, unaffected: set[str], sources: Mapping[str, str]) -> list[str]:
     """Leaving files out, unlike naming them, keeps the command's choice and works behind make."""
-    options = [f"--ignore={target.folder.root / path}" for path in sorted(unaffected)]
-    options += ["--no-cov"] * has_coverage  # a threshold is meant for the whole suite
-    text = f"{os.environ.get('PYTEST_ADDOPTS', '')} {shlex.join(options)}"
-    if not unaffected or len(os.fsencode(text)) > MAX_OPTIONS_BYTES:
-        return None
-    return Selection(target.command, {"PYTEST_ADDOPTS": text})
+    paths = [target.folder.root / path for path in sorted(unaffected)]
+    options = [f"--ignore={path}" for path in paths]
+    if any("def pytest_ignore_collect" in text for text in sources.values()):  # it beats --ignore
+        ids = (os.path.relpath(path, target.step.folder.path) for path in paths)
+        wanted = sources.keys() - unaffected
+        options += [f"--deselect={x}::" for x in ids if not any(p.endswith(x) for p in wanted)]
+    return options
 
 
 def _for_unittest(target: Target, affected: set[str]) -> Selection | None:

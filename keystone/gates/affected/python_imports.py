@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -58,18 +59,22 @@ class ImportGraph:
 
     def users(self, path: str, known: set[str], *, by_import: bool = False) -> Iterator[str]:
         """The files besides `known` that refer to the module in `path` directly."""
-        names = self.names(path)
+        imports, mentions = (
+            _import_names(path) | self.names(path),
+            set() if by_import else self.names(path),
+        )
         last = module_parts(path)[-1:]
         for other, text in self._sources.items():
             if other not in known and last and last[0] in text and last[0] in self._words(other):
                 found = self.references(other)
-                if names & found.imported or (not by_import and names & found.mentioned):
+                if imports & found.imported or mentions & found.mentioned:
                     yield other
 
     def names(self, path: str) -> set[str]:
-        """Any folder above the outermost package may be on `sys.path`, as may a test's own."""
-        parts = module_parts(path)
-        return {".".join(parts[start:]) for start in range(len(parts))} - self._shadowed(path)
+        """What a string may call the module: any name that begins at or above its package."""
+        package, parts = self.package(path), module_parts(path)
+        last = package.count("/") if package and "test" not in path else len(parts) - 1
+        return {".".join(parts[start:]) for start in range(last + 1)}
 
     def computing_imports(self) -> list[str]:
         suspects = (path for path, text in self._sources.items() if _MAY_LOAD.search(text))
@@ -80,12 +85,12 @@ class ImportGraph:
         folders = reversed(PurePosixPath(path).parents)
         return next((str(f) for f in folders if f"{f}/__init__.py" in self._sources), None)
 
-    def _shadowed(self, path: str) -> set[str]:
-        """`import json` does not mean `app/json.py`. Test folders do get put on `sys.path`."""
-        package, parts = self.package(path), module_parts(path)
-        if not package or "test" in path:
-            return set()
-        return {".".join(parts[start:]) for start in range(package.count("/") + 1, len(parts))}
+
+def _import_names(path: str) -> set[str]:
+    """Any folder may be on `sys.path`, but `import json` does not mean `app/json.py`."""
+    parts = module_parts(path)
+    starts = (at for at, part in enumerate(parts) if not at or part not in sys.stdlib_module_names)
+    return {".".join(parts[start:]) for start in starts}
 
 
 def module_parts(path: str) -> tuple[str, ...]:
@@ -111,6 +116,8 @@ def _references(path: str, text: str) -> References:
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):
             for name in _names_in(node.value):
                 found.mentioned |= _with_parents(_absolute(name, folder))
+                if path.endswith("__init__.py"):  # `__all__` may name submodules
+                    found.mentioned.add(_absolute(f".{name}", folder))
         elif isinstance(node, ast.Call):
             found.computes_imports |= _computes_import(node)
     return found
@@ -129,7 +136,9 @@ def _names_in(text: str) -> Iterator[str]:
 def _computes_import(call: ast.Call) -> bool:
     name = getattr(call.func, "attr", None) or getattr(call.func, "id", None)
     if name in _LOADS_BY_NAME:
-        return not (call.args and isinstance(call.args[0], ast.Constant))
+        # A second argument can make the name relative, or add submodules to it.
+        more = name in ("import_module", "__import__") and (call.args[1:] or call.keywords)
+        return not (call.args and isinstance(call.args[0], ast.Constant)) or bool(more)
     return name in _LOADS_ANYTHING
 
 

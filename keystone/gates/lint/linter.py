@@ -9,9 +9,10 @@ from pathlib import Path
 
 from keystone.evidence.runs import CANNOT_EXECUTE
 from keystone.gates.executor import Executor
+from keystone.gates.lint.fixing import settings_without_fixing
 from keystone.gates.lint.output import has_crashed, read_problems
 from keystone.gates.lint.parts import Part
-from keystone.gates.lint.scratch import Overlay, scratch_copy, settings_without_fixing
+from keystone.gates.scratch import Overlay, scratch_copy
 from keystone.model.gates import Problem
 from keystone.model.results import CommandRun
 from keystone.testsource.read import source_text
@@ -78,7 +79,6 @@ class Linter:
 
     def _locate(self, root: Path, folder: str, printed: str) -> str | None:
         """`//` stands for the root, so that messages read the same in a copy."""
-        printed = printed.removeprefix("file://") if printed.startswith("file:") else printed
         if printed.startswith("//"):
             candidates = [printed[2:]]
         else:  # a wrapper may have run the linter in a folder of its own choice

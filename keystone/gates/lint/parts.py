@@ -7,6 +7,9 @@ from dataclasses import dataclass
 
 from keystone.stacks.expand import Step, expand
 from keystone.stacks.folder import Folder
+from keystone.stacks.package_scripts import script_call
+from keystone.stacks.shell import Simple
+from keystone.stacks.wrappers import unwrap
 
 _CHECKS_NOTHING = ("echo", "printf", "set", "true", ":", "mkdir")
 _PREPARES = ("export", "source", ".", "unset")
@@ -17,6 +20,7 @@ _SHELL_LOGIC = re.compile(r"(?:fi|done|esac|\}|cd|pushd|exit)(?:\s|$)|.*\$\{?[0-
 class Part:
     command: str
     folder: str  # from the project root
+    keeps_going: bool = False  # it was told not to stop at the first package with a problem
 
 
 def split_linters(command: str, folder: Folder) -> list[Part] | None:
@@ -30,12 +34,25 @@ def split_linters(command: str, folder: Folder) -> list[Part] | None:
         elif not pending and (not simple.words or simple.words[0] in _PREPARES):
             preamble += f"{simple.text}; "
         elif pending or simple.words[0] not in _CHECKS_NOTHING:
-            text = _with_package_tools(step.folder) + preamble + pending + simple.text
-            parts.append(Part(text, step.folder.shown(".")))
+            thorough = _keeping_going(simple)
+            text = with_package_tools(step.folder) + preamble + pending + (thorough or simple.text)
+            parts.append(Part(text, step.folder.shown("."), thorough is not None))
             pending = ""
     linters = [part for part in parts if not _SHELL_LOGIC.match(part.command)]
     is_tangled = any(_SHELL_LOGIC.match(step.simple.text) for step in steps)
     return None if is_tangled and len(linters) > 1 else linters
+
+
+def _keeping_going(simple: Simple) -> str | None:
+    words = unwrap(simple.words)
+    call = script_call(words)
+    if words[:2] == ("cargo", "clippy"):  # as warnings, which leave the verdict to us
+        return f"{simple.text}{'' if '--' in words else ' --'} --cap-lints warn && false"
+    if call and call.manager == "pnpm" and call.in_workspaces:
+        return simple.text.replace("pnpm ", "pnpm --no-bail ", 1)
+    if words[:1] == ("turbo",) and not any(word.startswith("--") for word in words):
+        return f"{simple.text} --continue"
+    return None
 
 
 def _opened(step: Step) -> Iterator[Step]:
@@ -48,7 +65,7 @@ def _opened(step: Step) -> Iterator[Step]:
     yield from expand(text, step.folder) if is_script else [step]
 
 
-def _with_package_tools(folder: Folder) -> str:
+def with_package_tools(folder: Folder) -> str:
     """A package script finds its tools in `node_modules`, so its parts must too."""
     places = [place.path / "node_modules/.bin" for place in folder.upward()]
     found = "".join(f"{shlex.quote(str(place))}:" for place in places if place.is_dir())

@@ -10,10 +10,11 @@ from keystone.evidence.lint_debt import new_problems
 from keystone.evidence.runs import judge_command
 from keystone.gates.executor import Executor
 from keystone.gates.lint.linter import Linter, Reading
+from keystone.gates.lint.narrow import on_changed_files
 from keystone.gates.lint.parts import Part, split_linters
-from keystone.gates.lint.scratch import Overlay
+from keystone.gates.scratch import Overlay
 from keystone.model.commands import Suite
-from keystone.model.gates import Change, Gate, GateResult, Outcome, Problem
+from keystone.model.gates import Change, Gate, GateResult, Outcome, Problem, Tier
 from keystone.model.verdict import Code, Reason
 from keystone.stacks.expand import expand
 from keystone.stacks.folder import Folder
@@ -30,13 +31,19 @@ _MAKE_READABLE = "Mend what the log reports, or have the linter print `file:line
 _UNTANGLE = "Mend the older problems, or set `lint` to the linters joined by `&&`."
 
 
-def run_lint(executor: Executor, suite: Suite, command: str, change: Change) -> GateResult:
+def run_lint(
+    executor: Executor, suite: Suite, command: str, change: Change, tier: Tier
+) -> GateResult:
     root = executor.project.root
     folder = Folder(root, root).below(suite.folder)
-    scripts = {
-        step.folder.shown(word) for step in expand(command, folder) for word in step.simple.words
-    }
-    judge = _Judge(Linter(executor, change.files), change, scripts)
+    steps = expand(command, folder)
+    linter = Linter(executor, change.files)
+    if tier is Tier.LIGHT and (narrow := on_changed_files(steps, change.files)):
+        run = linter.read(narrow, "lint").run
+        if run.exit_status == 0:
+            return judged(Gate.LINT, [], "the changed files are clean", executor.evidence(run))
+    scripts = {step.folder.shown(word) for step in steps for word in step.simple.words}
+    judge = _Judge(linter, change, scripts)
     whole = judge.result(Part(command, suite.folder))
     if whole.outcome is not Outcome.PASSED or whole.commands[0].exit_status == 0:
         return whole
@@ -45,7 +52,7 @@ def run_lint(executor: Executor, suite: Suite, command: str, change: Change) -> 
         detail = f"`{whole.commands[0].command}` may have stopped at older problems"
         reason = Reason(Code.RUN_INCOMPLETE, f"{detail}, before its last check", _UNTANGLE)
         return judged(Gate.LINT, [reason], "", *whole.commands)
-    if len(parts) < 2:
+    if len(parts) < 2 and not any(part.keeps_going for part in parts):
         return whole
     each = merged([("", judge.result(part)) for part in parts])
     return replace(each, detail=whole.detail) if each.outcome is Outcome.PASSED else each

@@ -1,0 +1,88 @@
+import pytest
+
+from tests.support.gates import SHOP, add_remote, gate, touch
+
+
+def test_light_runs_only_the_tests_that_reach_the_change(make_repo):
+    repo = make_repo(SHOP)
+    touch(repo, "shop/price.py")
+    report = gate(repo)
+    assert (report["tier"], report["escalation"], report["tests"]["passed"]) == ("light", None, 1)
+    assert "note" not in repo.events()[-1]
+
+
+def test_no_affected_test_is_not_applicable_on_light_only(make_repo):
+    repo = make_repo(SHOP)
+    repo.write({"README.md": "# Shop\n\nMore.\n"})
+    assert " unit=n.a " in gate(repo)["memo"]
+    assert " unit=t " in gate(repo, "--tier", "full")["memo"]
+
+
+@pytest.mark.parametrize(
+    ("files", "said"),
+    [
+        ({"shop/auth.py": ""}, "shop/auth.py is authentication"),
+        ({"shop/rates.csv": ""}, "any test may read shop/rates.csv"),
+    ],
+)
+def test_asking_for_light_does_not_stop_an_escalation(make_repo, files, said):
+    repo = make_repo(SHOP)
+    repo.write(files)
+    report = gate(repo, "--tier", "light")
+    assert (report["tier"], report["tests"]["passed"]) == ("full", 2)
+    assert said in report["escalation"] and said in repo.events()[-1]["note"]
+
+
+def test_high_risk_escalates_even_past_a_light_memo(make_repo):
+    repo = make_repo(SHOP)
+    repo.keystone("state", "init")
+    touch(repo, "shop/price.py")
+    assert gate(repo)["tier"] == "light"
+    repo.keystone("state", "set", "risk_level", "high")
+    assert gate(repo)["escalation"] == "risk_level is high"
+
+
+@pytest.mark.parametrize("start", [add_remote, lambda repo: repo.git("switch", "-qc", "work")])
+def test_commits_since_the_branch_began_are_part_of_the_change(make_repo, start):
+    repo = make_repo(SHOP)
+    start(repo)
+    repo.edit("shop/price.py", "- 1", "- 2")
+    repo.commit()
+    repo.write({"README.md": "More.\n"})
+    report = gate(repo)
+    assert (report["tier"], report["verdict"]) == ("light", "NOT VERIFIED")
+
+
+def test_a_gated_commit_no_longer_escalates_the_next_step(make_repo):
+    repo = make_repo(SHOP)
+    repo.git("switch", "-qc", "work")
+    repo.write({"shop/auth.py": ""})
+    assert gate(repo)["tier"] == "full"
+    repo.commit()
+    touch(repo, "shop/names.py")
+    assert gate(repo)["tier"] == "light"
+
+
+def test_committing_a_red_tree_does_not_hide_it_from_the_next_gate(make_repo):
+    repo = make_repo(SHOP)
+    repo.edit("shop/price.py", "- 1", "- 2")
+    repo.commit()
+    assert gate(repo)["verdict"] == "NOT VERIFIED"
+    repo.write({"README.md": "More.\n"})
+    repo.commit()
+    assert gate(repo)["verdict"] == "NOT VERIFIED"
+
+
+def test_without_git_everything_runs(make_repo):
+    report = gate(make_repo(SHOP, git=False))
+    assert (report["tier"], report["verdict"]) == ("full", "VERIFIED")
+
+
+def test_a_threshold_that_only_the_whole_suite_meets_is_no_failure(make_repo):
+    threshold = (
+        "def pytest_sessionfinish(session):\n    session.exitstatus = 2 - session.testscollected\n"
+    )
+    repo = make_repo(SHOP | {"tests/conftest.py": threshold})
+    touch(repo, "shop/price.py")
+    report = gate(repo)
+    assert (report["verdict"], report["tests"]["passed"]) == ("VERIFIED", 2)
