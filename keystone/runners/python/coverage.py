@@ -25,7 +25,9 @@ class _Measured(msgspec.Struct):
 
 
 def read_coverage(launch: Launch, reports: list[Report]) -> LineCoverage:
-    test_files = {test.file for report in reports for test in report.tests if test.file}
+    tests = (test for report in reports for test in report.tests)
+    # Parsing test files would only cost time. A module that holds doctests is not one.
+    test_files = {test.file for test in tests if test.groups or test.name.startswith("test")}
     sources = Sources(launch)
     processes = list(_processes(launch))
     if not processes:

@@ -168,6 +168,12 @@ SAMPLES = {
         project(PASSES),
         **COVERAGE,
     ),
+    "doctest": Sample(
+        f"{PYTEST} --doctest-modules",
+        {"tax.py": 'def rate():\n    """>>> rate()\n    20\n    """\n    return 20\n'},
+        counts=(1, 0, 0),
+        covered=("tax.py", 5),
+    ),
     "dormant_threshold": Sample(
         PYTEST, project(PASSES, _dot_coveragerc="[report]\nfail_under = 100\n"), **COVERAGE
     ),

@@ -33,6 +33,7 @@ class Journal {
     this.file = openSync(path.join(folder, `${this.name}.${runner}.jsonl`), "a");
     this.state = "loading"; // then "running", then "finished"
     this.anyFailed = false;
+    this.isWhole = true;
     this.ending = {};
     process.on("exit", (code) => this.close(code));
   }
@@ -56,9 +57,9 @@ class Journal {
     const clean = (_, value) =>
       typeof value === "string" ? value.replace(LONE_SURROGATE, "\ufffd") : value;
     try {
-      writeSync(this.file, JSON.stringify({ event, ...fields }, clean) + "\n");
+      if (this.isWhole) writeSync(this.file, JSON.stringify({ event, ...fields }, clean) + "\n");
     } catch {
-      this.state = "broken"; // a full disk: the journal gets no end, which says enough
+      this.isWhole = false; // a full disk: the journal gets no end, which says enough
     }
   }
 
@@ -101,10 +102,12 @@ function save(file, text) {
 /** The `message` and `trace` of whatever was thrown, or of the text of a stack. */
 function describe(error) {
   const isObject = typeof error === "object" && error !== null;
-  const own = isObject ? [error.name, error.message || error.code].filter(Boolean).join(": ") : error;
+  const parts = isObject ? [error.name, error.message || error.code] : [error];
+  const own = headline(parts.filter(Boolean).map(String).join(": ") || "failed");
   const stack = String((isObject ? error.stack : error) || "").replace(COLOUR, "");
-  const cause = isObject ? causeOf(error) : (/\nCause:\s+(.+)/.exec(stack) || [])[1];
-  const message = headline(String(own || "failed")) + (cause ? ` (${headline(String(cause))})` : "");
+  const cause = isObject ? causeOf(error) : (/(?:\nCause|\[cause\]):\s+(.+)/.exec(stack) || [])[1];
+  const reason = headline(String(cause || ""));
+  const message = own.includes(reason) ? own : `${own} (${reason})`;
   return { message: message.slice(0, MAX_MESSAGE), trace: framesIn(stack) };
 }
 

@@ -7,7 +7,8 @@ const { pathToFileURL } = require("url");
 const { realpathSync } = require("fs");
 const { Journal, describe } = require("./journal.cjs");
 
-const RUNS_NO_TESTS = /^(?:list|bench|init|complete|-h|--help|-v|--version|--list-?tags|--clear-?cache)$/i;
+const RUNS_NO_TESTS =
+  /^(?:list|bench|init|complete|-h|--help|-v|--version|--list-?tags|--clear-?cache)$/i;
 const ON_CONSOLE = /^(?:default|basic|verbose|dot|tree|agent|minimal)$/;
 
 let journal = null;

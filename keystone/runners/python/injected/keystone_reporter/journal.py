@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import sys
 import time
+from contextlib import suppress
 from json import dumps
-from os import getpid, write  # bound now, since tests mock them
+from os import getpid  # bound now, since tests mock it
 from types import TracebackType
 from typing import Any
 
@@ -29,20 +30,23 @@ class Journal:
         self._folder = folder
         self._pid = getpid()
         name = f"{time.time_ns()}-{self._pid}.{runner}.jsonl"
-        self._file = os.open(os.path.join(folder, name), os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+        self._file = open(os.path.join(folder, name), "ab", buffering=0)  # noqa: SIM115
+        self._is_whole = True
 
     def add(self, event: str, **fields: Any) -> None:
-        if getpid() != self._pid:  # a test forked, and the child carried on
+        if getpid() != self._pid or not self._is_whole:  # a forked child is not the runner
             return
         line = dumps({"event": event, **fields}, ensure_ascii=False) + "\n"
-        try:  # noqa: SIM105
-            write(self._file, line.encode("utf-8", "replace"))
-        except OSError:  # a full disk leaves the journal without its end, which says enough
-            pass
+        try:
+            self._file.write(line.encode("utf-8", "replace"))
+        except (OSError, ValueError):  # the journal then gets no end, which says enough
+            self._is_whole = False
 
     def release(self) -> None:
         """Lets a later runner in this process report too."""
         os.environ[JOURNALS] = self._folder
+        with suppress(OSError):
+            self._file.close()
 
 
 def describe(error: BaseException, traceback: TracebackType | None) -> dict[str, Any]:
