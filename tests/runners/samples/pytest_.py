@@ -170,9 +170,9 @@ SAMPLES = {
     ),
     "doctest": Sample(
         f"{PYTEST} --doctest-modules",
-        {"tax.py": 'def rate():\n    """>>> rate()\n    20\n    """\n    return 20\n'},
+        {"tax.py": 'def rate():\n    """\n    >>> rate()\n    20\n    """\n    return 20\n'},
         counts=(1, 0, 0),
-        covered=("tax.py", 5),
+        covered=("tax.py", 6),
     ),
     "dormant_threshold": Sample(
         PYTEST, project(PASSES, _dot_coveragerc="[report]\nfail_under = 100\n"), **COVERAGE
