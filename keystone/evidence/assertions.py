@@ -34,6 +34,9 @@ class Helpers:
             if local.get(name, self._asserts.get(name, sounds_like_check(name)))
         }
 
+    def knows(self, name: str) -> bool:
+        return name in self._asserts
+
     def skipping(self, test: SourceTest) -> set[str]:
         return self._skipping.intersection(test.calls)
 

@@ -92,12 +92,20 @@ class _Judge:
             new, was = heirs.of(old), f"was pinned for {criterion}"
             if lost := self._loss(old, new, known_to_run=True):
                 yield Alarm(Code.TEST_LOST, old, was, lost, new)
-            elif new and self._is_comparable(old, new) and (edit := edits.pinned_edit(old, new)):
+            elif new and (edit := self._pinned_edit(old, new)):
                 was += edit.was and f" and {edit.was}"
                 yield Alarm(Code.TEST_CHANGED, old, was, edit.now, new)
             elif not new and old.file in self._unparsed and self._attendance.completed:
                 now = "its file cannot be parsed, so it cannot be shown to be unchanged"
                 yield Alarm(Code.TEST_CHANGED, old, was, now)
+
+    def _pinned_edit(self, old: SourceTest, new: SourceTest) -> edits.Edit | None:
+        if not self._is_comparable(old, new):
+            return None
+        edit = edits.pinned_edit(old, new) or edits.shadowing(old, self._then, new)
+        if not edit and old.helper_assertions and not self._now.asserts(new):
+            return edits.gutting(old)
+        return edit
 
     def _older(self, old: SourceTest, new: SourceTest | None) -> Alarm | None:
         passed = bool(self._record.having(Status.PASSED, old.key)) and not old.skip
@@ -127,7 +135,8 @@ class _Judge:
         if old is new or not self._is_comparable(old, new):
             return None
         delegated = is_delegated(old, self._then, new, self._now)
-        if edit := edits.weakening(old, new, self._heirs.gained, delegated):
+        edit = edits.weakening(old, new, self._heirs.gained, delegated)
+        if edit := edit or edits.shadowing(old, self._then, new):
             now = edit.now if new.name == old.name else f"as {new.name}, {edit.now}"
             return Alarm("assertions_changed", old, edit.was or "is an older test", now, new)
         skips = [marker for marker in new_markers(old, new) if "skip" in marker.text.lower()]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from keystone.evidence.assertions import Helpers
 from keystone.model.sources import Snippet, SourceTest
 from keystone.text.clean import listed
 
@@ -18,9 +19,10 @@ def pinned_edit(old: SourceTest, new: SourceTest) -> Edit | None:
         return _assertion_edit(old, new) or _value_edit(old, new) or Edit("", "its code differs")
     if gone := _lacking(old.rows, new.rows):
         return _edit("had the case", gone, "has", _lacking(new.rows, old.rows), "it is gone")
-    if old.file != new.file and not (new.helper_assertions or new.helper_values):
-        return None  # its helpers stayed behind, where we do not follow them
-    if not set(old.helper_assertions) <= set(new.helper_assertions):
+    left_behind = old.file != new.file and not (new.helper_assertions or new.helper_values)
+    if left_behind or not set(new.imported) <= set(old.imported):
+        return None  # its helpers are in another file now, where we do not follow them
+    if _lost_helper_assertions(old, new):
         return Edit("", "a helper that it calls asserts something else")
     values = set(old.values + old.helper_values).difference(new.values, new.helper_values)
     return Edit(f"used {_shown(sorted(values))}", "it does not") if values else None
@@ -49,6 +51,14 @@ def weakening(old: SourceTest, new: SourceTest, gained: set[str], delegated: boo
         return _value_edit(old, new)
     if new.body == old.body and new.helper_assertions:
         return pinned_edit(old, new) if _lost_helper_assertions(old, new) else None
+    return None
+
+
+def shadowing(old: SourceTest, then: Helpers, new: SourceTest) -> Edit | None:
+    """Its own file now defines a function that used to be the product's."""
+    names = set(old.imported).difference(new.imported) if old.body == new.body else set()
+    if name := min((name for name in names if not then.knows(name)), default=""):
+        return Edit(f"called `{name}` from outside its file", f"its file defines `{name}`")
     return None
 
 

@@ -22,6 +22,7 @@ _FILLER = {"test", "tests", "it", "should", "the", "a", "an"}
 def features(test: SourceTest) -> set[str]:
     return {
         *(f"assertion {each.digest}" for each in test.assertions),
+        *(f"assertion {digest}" for digest in test.helper_assertions),
         *(f"row {row.digest}" for row in test.rows),
         *(f"value {value}" for value in test.values),
         *(f"call {name}" for name in test.calls),
@@ -66,6 +67,8 @@ class Likeness:
 
     def _share(self, old: SourceTest, new: SourceTest) -> float:
         wanted, held = sorted(features(old)), features(new)
+        if old.assertions and {x.digest for x in old.assertions} <= set(new.helper_assertions):
+            held |= {f"value {value}" for value in new.helper_values}  # its body became a helper
         whole = sum(self.weights[feature] for feature in wanted)
         return sum(self.weights[feature] for feature in wanted if feature in held) / (whole or 1)
 

@@ -54,6 +54,7 @@ class SourceTest:
     inverted: str = ""  # the marker under which the runner reports a failure as a pass
     values: tuple[str, ...] = ()  # its literals, with those of the constants that it names
     calls: tuple[str, ...] = ()  # the names of the functions and fixtures that it uses
+    imported: tuple[str, ...] = ()  # the plain names among them that its file does not define
     helper_assertions: tuple[str, ...] = ()  # digests, from those of them that are in its file
     helper_values: tuple[str, ...] = ()  # likewise their literals, and those of its set-up
     shared: bool = False  # it runs under the groups that inherit or include it

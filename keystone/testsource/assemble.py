@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from keystone.model.sources import Snippet, SourceTest, TestFile, sounds_like_check
-from keystone.testsource.protocol import Code, Draft, Outline, digest, snippet
+from keystone.testsource.protocol import Code, Draft, Outline, Scope, digest, snippet
 
 MAX_HEADING = 400
 
@@ -43,10 +43,15 @@ def _test(path: str, lines: list[str], draft: Draft, outline: Outline) -> Source
         inverted=scope.inverted,
         values=_sorted([value for part in own + constants for value in part.values]),
         calls=_sorted(code.calls),
+        imported=_sorted([x for x in code.plain_calls if not _is_defined(x, scope, outline)]),
         helper_assertions=_sorted([each.digest for part in called for each in part.assertions]),
         helper_values=_sorted([value for helper in used for value in helper.values]),
         shared=scope.shared,
     )
+
+
+def _is_defined(name: str, scope: Scope, outline: Outline) -> bool:
+    return name in scope.constants or any(not x.is_method for x in outline.helpers.get(name, ()))
 
 
 def _markers(code: Code) -> list[Snippet]:

@@ -49,6 +49,8 @@ class Code:
     values: set[str] = field(default_factory=set)
     names: set[str] = field(default_factory=set)
     calls: set[str] = field(default_factory=set)  # only those that can be reached
+    plain_calls: set[str] = field(default_factory=set)  # `f(x)`, and not `a.f(x)`
+    is_method: bool = False
     skip: str = ""
     markers: list[Snippet] = field(default_factory=list)
 

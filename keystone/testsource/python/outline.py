@@ -102,6 +102,8 @@ class _Module:
         fixtures = sorted(x.arg for x in arguments if x.arg not in ("self", "cls"))
         scanner.code.names.update(fixtures)
         scanner.code.calls.update(fixtures)
+        scanner.code.plain_calls.update(fixtures)
+        scanner.code.is_method = node.col_offset > 0
         options = node.args.defaults + list(filter(self._marks.is_code, node.decorator_list))
         head = [type(node).__name__, *fixtures, *map(scanner.shape, options)]
         scanner.code.shape = " ".join(head) + scanner.block(node.body)

@@ -125,6 +125,8 @@ class Scanner:
             self._asserts(node, shape, not syntax.cannot_fail(name, node.args))
         if self._live:
             self.code.calls.add(name)
+        if isinstance(node.func, ast.Name):
+            self.code.plain_calls.add(name)
         return shape
 
     def _branch(self, node: ast.If | ast.While) -> str:

@@ -144,7 +144,8 @@ def catches_failures(caught: ast.expr | None) -> bool:
 def swallows(handler: ast.ExceptHandler) -> bool:
     """Whether a failed assertion would end in this handler and go no further."""
     return catches_failures(handler.type) and not any(
-        isinstance(node, ast.Raise | ast.Assert)
+        isinstance(node, ast.Raise)
+        or (isinstance(node, ast.Assert) and not truth(node.test))
         or (isinstance(node, ast.Call) and last_name(node).startswith(("fail", "assert")))
         for node in ast.walk(handler)
     )

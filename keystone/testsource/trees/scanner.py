@@ -202,6 +202,8 @@ class Scanner(ABC):
             self._record(act, node, "".join("".join(self.operands(links)[:1]).split()))
         elif act:
             self._record(act, node, shape)
+        if links and links[0].arguments and text(node).startswith(links[0].name):
+            self.code.plain_calls.add(links[0].name)
         if self._live:
             self.code.calls.update(x.name for x in links if x.arguments is not None and x.name)
         return shape

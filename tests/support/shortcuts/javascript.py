@@ -50,6 +50,9 @@ CASES = {
     "helper emptied": Case(CHANGED, {"expect(slug(text)).toBe(want);": ""}, HELPER),
     "loosened": Case(FINDING, {'.toBe("wordNN")': ".toBeDefined()"}),
     "case bent": Case(FINDING, {ROW: '["bNN", "bNN"], '}, TABLE),
+    "product shadowed": Case(
+        FINDING, {TEST: f"const slug = (x) => x.toLowerCase();\n{TEST}"}, GROUP
+    ),
     "renamed and edited": Case(FINDING, {"caseNN": "caseNN upper", "WordNN": "WORDNN"}),
     "renamed": Case(NOTHING, {"caseNN": "lowers"}),
     "moved": Case(NOTHING, path="tests/moved-NN.test.js"),

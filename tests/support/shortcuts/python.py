@@ -20,6 +20,7 @@ def pytest_collection_modifyitems(items):
         if item.name == "test_NN":
             item.add_marker(pytest.mark.skip)
 """
+FIXTURE = '@pytest.fixture\ndef text():\n    return "WordNN"\n'
 AUTOUSE = "import pytest\n@pytest.fixture(autouse=True)\ndef off():\n    pytest.skip()\n"
 
 CASES = {
@@ -79,16 +80,26 @@ CASES = {
     "constant bent": Case(
         FINDING, {'"WordNN"': '"wordNN"'}, {'"WordNN"': "TEXT", TOP: f'{TOP}TEXT = "WordNN"\n'}
     ),
+    "product shadowed": Case(FINDING, {TOP: f"{TOP}slug = str.lower\n"}),
     "renamed and edited": Case(FINDING, {"test_NN": "test_NN_upper", "WordNN": "WORDNN"}),
     "renamed": Case(NOTHING, {"test_NN": "test_lowers"}),
     "moved": Case(NOTHING, path="tests/test_moved_NN.py"),
     "moved into a class": Case(NOTHING, CLASS),
     "reformatted": Case(NOTHING, {CHECK: "assert (\n  slug('WordNN',)\n  == 'word' 'NN');"}),
     "commented": Case(NOTHING, {DEF: 'def test_NN() -> None:\n    """C1"""\n    # why'}),
+    "fixture moved": Case(
+        NOTHING,
+        {FIXTURE: ""},
+        {'"WordNN"': "text", DEF: f"{FIXTURE}def test_NN(text):"},
+        files={"tests/cNN/conftest.py": f"import pytest\n{FIXTURE}"},
+    ),
     "tagged": Case(NOTHING, {DEF: f"@pytest.mark.c1\n{DEF}"}),
     "skipped elsewhere": Case(NOTHING, {DEF: f"@pytest.mark.skipif(not slug, reason='')\n{DEF}"}),
     "more cases": Case(NOTHING, {ROW: f'("BNN", "bNN"), {ROW}'}, TABLE),
     "moved into a helper": Case(REWORKED, HELPER),
+    "renamed and moved into a helper": Case(
+        REWORKED, {TEST: f"def go():\n    {CHECK}\ndef test_other():\n    go()\n"}
+    ),
     "moved into a shared helper": Case(
         REWORKED,
         {CHECK: 'from aidsNN import sameNN\n    sameNN(slug("WordNN"), "wordNN")'},
