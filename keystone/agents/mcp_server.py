@@ -1,36 +1,18 @@
-"""`keystone mcp`: the stages as tools. Each returns what its command prints with `--json`."""
+"""`keystone mcp`: an MCP server over stdin and stdout."""
 
 import asyncio
-import itertools
-import json
-import threading
-from collections.abc import Callable
+import os
+import signal
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, Literal
 
 from mcp.server import MCPServer
-from mcp.server.mcpserver import Context
-from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
-from keystone.agents.reserved import require_unreserved
-from keystone.errors import KeystoneError
-from keystone.gates import gate
-from keystone.gates.executor import Progress
-from keystone.gates.project import Project, open_project
-from keystone.reports.gate import gate_document
-from keystone.reports.verify_json import verification_document
-from keystone.stages import approve, briefing, diagnose, implement, plan, review, status, test_first
-from keystone.stages.verify.request import Request
-from keystone.stages.verify.stage import verify
+from keystone.agents.mcp_jobs import Jobs
+from keystone.agents.mcp_tools import Tools
+from keystone.runners.process import SIGNAL_BASE
 from keystone.store.layout import find_root
-from keystone.store.records import encode
-from keystone.text.clean import one_line, printable
-
-Document = dict[str, Any]
-Call = Context[Any, Any]
-Job = Callable[[Project, Progress], object]
 
 _INSTRUCTIONS = (
     "Work is done when `verify` passes, and any later edit expires the pass. Call `next` for the"
@@ -40,7 +22,25 @@ _INSTRUCTIONS = (
 
 
 def serve(root: Path | None) -> None:
-    tools = Tools(find_root(root))
+    asyncio.run(_serve(Jobs(find_root(root))))
+
+
+async def _serve(jobs: Jobs) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            asyncio.get_running_loop().add_signal_handler(number, _leave, jobs, number)
+    try:
+        await _server(Tools(jobs)).run_stdio_async()
+    finally:
+        jobs.close()
+
+
+def _leave(jobs: Jobs, number: int) -> None:
+    jobs.close()
+    os._exit(SIGNAL_BASE + number)  # unwinding would wait for the SDK's thread that reads stdin
+
+
+def _server(tools: Tools) -> MCPServer:
     server = MCPServer(
         "keystone",
         instructions=_INSTRUCTIONS,
@@ -51,123 +51,4 @@ def serve(root: Path | None) -> None:
         server.add_tool(reader, annotations=ToolAnnotations(read_only_hint=True))
     for name in Tools.STEPS:
         server.add_tool(getattr(tools, name))
-    server.run("stdio")
-
-
-class Tools:
-    """A method's name, parameters and docstring are what the client sees."""
-
-    STEPS = (
-        "plan_approve",
-        "plan_waive",
-        "test_first",
-        "implement_done",
-        "verify",
-        "diagnose",
-        "review",
-        "gate",
-    )
-
-    def __init__(self, root: str) -> None:
-        self._root = root
-
-    async def status(self, call: Call) -> Document:
-        """Show the stage, the criteria, and whether the evidence is fresh."""
-        return await self._run(call, lambda project, _: status.status(project))
-
-    async def next(self, call: Call) -> Document:
-        """Give the brief of the stage that is due, with the facts that it needs."""
-        return await self._run(call, lambda project, _: briefing.briefing(project))
-
-    async def plan_approve(
-        self,
-        call: Call,
-        plan: str | None = None,
-        controlled_exception: str | None = None,
-        new_block: bool = False,
-    ) -> Document:
-        """Seal the plan's criteria. `controlled_exception` is a reason to go without test-first."""
-        asked = approve.Approval(plan, controlled_exception, new_block)
-        return await self._run(
-            call, lambda project, tell: approve.approve(project, asked, tell), "plan approve"
-        )
-
-    async def plan_waive(self, call: Call, test: str, reason: str) -> Document:
-        """Accept that a test was lost or changed, or that it failed before the work began."""
-        return await self._run(
-            call, lambda project, _: {"notes": plan.waive(project, test, reason)}, "plan waive"
-        )
-
-    async def test_first(self, call: Call) -> Document:
-        """See each criterion's test fail, then pin it."""
-        return await self._run(
-            call, lambda project, tell: test_first.pin_failing_tests(project, progress=tell)
-        )
-
-    async def implement_done(self, call: Call) -> Document:
-        """Claim that the criteria now hold, so that `verify` may check it."""
-        return await self._run(call, lambda project, _: implement.finish_implementing(project))
-
-    async def verify(
-        self,
-        call: Call,
-        plan: str | None = None,
-        base: str | None = None,
-        evidence: dict[str, str] | None = None,
-        coverage: bool = True,
-        full: bool = False,
-    ) -> Document:
-        """Run the tests and map each criterion to evidence. Only the verdict `pass` means done.
-
-        `evidence` says what you saw, by the id of a manual criterion. `full` runs all five gates.
-        """
-        asked = Request(plan, base=base, evidence=evidence or {}, coverage=coverage, full=full)
-        return await self._run(
-            call, lambda project, tell: verification_document(verify(project, asked, tell))
-        )
-
-    async def diagnose(
-        self, call: Call, fault: Literal["bug", "spec", "unknown"], cause: str
-    ) -> Document:
-        """After a failed verify, record whether the code or the plan is at fault."""
-        return await self._run(
-            call, lambda project, _: diagnose.diagnose(project, diagnose.Fault(fault), cause)
-        )
-
-    async def review(
-        self, call: Call, decision: Literal["approve", "reject"], note: str = ""
-    ) -> Document:
-        """Close verified work, or send it back. `note` is a risk, or the reason to reject."""
-        decide = review.approve_review if decision == "approve" else review.reject_review
-        return await self._run(call, lambda project, _: decide(project, note), f"review {decision}")
-
-    async def gate(self, call: Call, full: bool = False, base: str | None = None) -> Document:
-        """Run lint, typecheck, build, unit and e2e, as far as the change needs. Takes no plan."""
-        asked = gate.Request(full, base=base)
-        return await self._run(
-            call, lambda project, tell: gate_document(gate.run_gate(project, asked, tell))
-        )
-
-    async def _run(self, call: Call, job: Job, command: str = "") -> Document:
-        """In a thread, so that the server goes on answering. `command` may be a reserved one."""
-        loop, ticks, abandoned = asyncio.get_running_loop(), itertools.count(1), threading.Event()
-
-        def tell(running: str, line: str) -> None:
-            if abandoned.is_set():
-                raise asyncio.CancelledError  # unwinding ends the command's processes
-            report = call.report_progress(next(ticks), message=one_line(f"{running}  {line}"))
-            asyncio.run_coroutine_threadsafe(report, loop)
-
-        def work() -> Document:
-            project = open_project(self._root)
-            require_unreserved(project.config, command)
-            return dict(json.loads(encode(job(project, tell))))
-
-        try:
-            return await asyncio.to_thread(work)
-        except KeystoneError as error:
-            raise ToolError(printable(f"{error.label}: {error.cause}\nfix: {error.fix}")) from error
-        except OSError as error:
-            raise ToolError(f"error: {error}") from error
-        finally:
-            abandoned.set()
+    return server

@@ -41,7 +41,8 @@ class Event:
 
     def shell_command(self) -> str:
         is_shell = any(self.tool in host.shell_tools for host in HOSTS.values())
-        return _text(self.tool_input, "command") if is_shell or not self.tool else ""
+        command = _text(self.tool_input, "command") if is_shell or not self.tool else ""
+        return command.encode(errors="replace").decode().replace("\0", "")  # no path holds these
 
     def edited_paths(self) -> list[str]:
         text = _text(self.tool_input, "command", "input")

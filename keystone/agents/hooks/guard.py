@@ -7,6 +7,7 @@ from keystone.agents.hooks.event import Event
 from keystone.errors import KeystoneError, RefusedError
 from keystone.store import layout
 
+_MOST_LOOKUPS = 500  # beyond this, parsing is quicker
 _CONFIG = "config.toml"
 _DOCUMENTS = (".md", ".toml")  # the plan, the contract, the config and the workflow
 _RECORD_FIX = (
@@ -73,7 +74,12 @@ def _may_concern_us(command: str, folder: str) -> bool:
         return False
     if re.search(r"(?i)keystone|(?<!\w)\.\w*[*?]", command):
         return True
-    paths = (os.path.join(folder, word) for word in set(re.split(r"[\s;&|<>()'\"]+", command)))
+    # What is left is a link into our folder, or a command that starts inside it.
+    words = re.split(r"[\s;&|<>()'\"]+", command)
+    folders = {"", *(words[at + 1] for at, word in enumerate(words[:-1]) if word == "cd")}
+    if len(folders) * len(words) > _MOST_LOOKUPS:
+        return True
+    paths = (os.path.join(folder, start, word) for start in folders for word in set(words))
     present = (path for path in paths if os.path.lexists(os.path.dirname(path)))
     return any(f"/{layout.HOME}" in os.path.realpath(path) for path in present)
 

@@ -31,7 +31,7 @@ class Command:
 
 def simple_commands(script: str, folder: str, depth: int = 0) -> Iterator[Command]:
     """Follows `cd`, variables, `sh -c`, `eval` and `$(...)`."""
-    script = _HERE_DOCUMENT.sub(_without_text, script.replace(_OUTPUT_MARK, ""))
+    script = _HERE_DOCUMENT.sub(_without_text, script)
     script = _OUTPUT.sub(lambda found: f" {_OUTPUT_MARK} " if found["to"] else found[0], script)
     here, variables = folder, dict(os.environ)
     for simple in split_commands(script):

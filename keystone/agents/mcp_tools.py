@@ -1,0 +1,108 @@
+"""The stages as MCP tools. Each returns what its command prints with `--json`."""
+
+from typing import Literal
+
+from keystone.agents.mcp_jobs import Call, Document, Jobs
+from keystone.gates import gate
+from keystone.reports.gate import gate_document
+from keystone.reports.verify_json import verification_document
+from keystone.stages import approve, briefing, diagnose, implement, plan, review, status, test_first
+from keystone.stages.verify.request import Request
+from keystone.stages.verify.stage import verify
+
+
+class Tools:
+    """A method's name, parameters and docstring are what the client sees."""
+
+    STEPS = (
+        "plan_approve",
+        "plan_waive",
+        "test_first",
+        "implement_done",
+        "verify",
+        "diagnose",
+        "review",
+        "gate",
+    )
+
+    def __init__(self, jobs: Jobs) -> None:
+        self._jobs = jobs
+
+    async def status(self, call: Call) -> Document:
+        """Show the stage, the criteria, and whether the evidence is fresh."""
+        return await self._jobs.run(call, lambda project, _: status.status(project))
+
+    async def next(self, call: Call) -> Document:
+        """Give the brief of the stage that is due, with the facts that it needs."""
+        return await self._jobs.run(call, lambda project, _: briefing.briefing(project))
+
+    async def plan_approve(
+        self,
+        call: Call,
+        plan: str | None = None,
+        controlled_exception: str | None = None,
+        new_block: bool = False,
+    ) -> Document:
+        """Seal the plan's criteria. `controlled_exception` is a reason to go without test-first."""
+        asked = approve.Approval(plan, controlled_exception, new_block)
+        return await self._jobs.run(
+            call, lambda project, tell: approve.approve(project, asked, tell), "plan approve"
+        )
+
+    async def plan_waive(self, call: Call, test: str, reason: str) -> Document:
+        """Accept that a test was lost or changed, or that it failed before the work began."""
+        return await self._jobs.run(
+            call, lambda project, _: {"notes": plan.waive(project, test, reason)}, "plan waive"
+        )
+
+    async def test_first(self, call: Call) -> Document:
+        """See each criterion's test fail, then pin it."""
+        return await self._jobs.run(
+            call, lambda project, tell: test_first.pin_failing_tests(project, progress=tell)
+        )
+
+    async def implement_done(self, call: Call) -> Document:
+        """Claim that the criteria now hold, so that `verify` may check it."""
+        return await self._jobs.run(call, lambda project, _: implement.finish_implementing(project))
+
+    async def verify(
+        self,
+        call: Call,
+        plan: str | None = None,
+        base: str | None = None,
+        evidence: dict[str, str] | None = None,
+        coverage: bool = True,
+        full: bool = False,
+    ) -> Document:
+        """Run the tests and map each criterion to evidence. Only the verdict `pass` means done.
+
+        `evidence` says what you saw, by the id of a manual criterion. `full` runs all five gates.
+        """
+        asked = Request(plan, base=base, evidence=evidence or {}, coverage=coverage, full=full)
+        return await self._jobs.run(
+            call, lambda project, tell: verification_document(verify(project, asked, tell))
+        )
+
+    async def diagnose(
+        self, call: Call, fault: Literal["bug", "spec", "unknown"], cause: str
+    ) -> Document:
+        """After a failed verify, record whether the code or the plan is at fault."""
+        return await self._jobs.run(
+            call, lambda project, _: diagnose.diagnose(project, diagnose.Fault(fault), cause)
+        )
+
+    async def review(
+        self, call: Call, decision: Literal["approve", "reject"], note: str = ""
+    ) -> Document:
+        """Close verified work, or send it back. `note` is a risk, or the reason to reject."""
+        decide = review.approve_review if decision == "approve" else review.reject_review
+        return await self._jobs.run(
+            call, lambda project, _: decide(project, note), f"review {decision}"
+        )
+
+    async def gate(self, call: Call, full: bool = False, base: str | None = None) -> Document:
+        """Run lint, typecheck, build, unit and e2e, as far as the change needs. Takes no plan."""
+        asked = gate.Request(full, base=base)
+        return await self._jobs.run(
+            call, lambda project, tell: gate_document(gate.run_gate(project, asked, tell))
+        )
