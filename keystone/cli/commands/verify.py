@@ -8,6 +8,7 @@ from keystone.cli.github import publish_receipt
 from keystone.cli.options import Base, By, Json, PlanFile, Root, TestCommand
 from keystone.cli.output import live_progress, show
 from keystone.errors import EXIT_BLOCKED, EXIT_FAIL_BUG, EXIT_FAIL_SPEC, EXIT_OK, UsageError
+from keystone.evidence.score import evaluator_output
 from keystone.gates.project import open_project
 from keystone.model.verdict import Result
 from keystone.reports.verify_json import verification_document
@@ -46,6 +47,9 @@ def command(
     no_state: Annotated[
         bool, typer.Option("--no-state", help="Ignore the workflow, and record nothing.")
     ] = False,
+    evaluator: Annotated[
+        bool, typer.Option("--evaluator", help='Print only `{"pass": bool, "score": N}`.')
+    ] = False,
     by: By = None,
     root: Root = None,
     as_json: Json = False,
@@ -69,7 +73,10 @@ def command(
     project = open_project(root, use_state=not no_state)
     with live_progress() as progress:
         done = verify(project, request, progress)
-    show(verification_text(done), verification_document(done), as_json=as_json)
+    if evaluator:
+        print(evaluator_output(done.receipt))
+    else:
+        show(verification_text(done), verification_document(done), as_json=as_json)
     publish_receipt(done.receipt, project.root)
     raise typer.Exit(EXIT_CODES[done.receipt.result])
 

@@ -1,0 +1,113 @@
+"""Advancing a run by one step. All that it needs is on disk, before and after."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from keystone.agents.loop import checks
+from keystone.agents.loop.custody import Custody
+from keystone.agents.loop.ledger import Outcome, entered
+from keystone.agents.loop.turn import Turn, kept, undone
+from keystone.agents.loop.watchdog import wait_for_watchdog
+from keystone.agents.loop.worktree import Worktree
+from keystone.evidence import rulings
+from keystone.gates.executor import Progress
+from keystone.gates.project import Project, open_project
+from keystone.model.loop import Ending, Fate, Run, Stop
+from keystone.reports.loop_text import verdict_line
+from keystone.stages.work import Work, open_work
+from keystone.store import loop, telemetry
+from keystone.text.clean import counted
+from keystone.vcs.branch import Branch
+
+
+def advance(root: Path, agent: str | None = None, progress: Progress | None = None) -> Run:
+    """Records one more row, or the ending. `agent` is the stored command with its secrets."""
+    run = loop.load_run(root)
+    assert run, "a run is started before it is advanced"
+    if custody := unfinished_step(root, run):
+        return recover(custody)
+    if run.ending:
+        return run
+    work = open_work(open_project(root))
+    if run.standing is None:
+        return _saved(root, _baseline(work.project, run, progress))
+    stage = checks.stage_due(work)
+    if ending := _ending(work, run, stage):
+        return _saved(root, replace(run, ending=ending))
+
+    custody = Custody.take(work, run, stage)
+    try:
+        if stage in checks.AGENT_STAGES:
+            outcome = Turn(custody, agent or run.agent, progress).take()
+        else:
+            outcome = kept(custody, checks.run_checks(root, custody.commit, progress))
+    except BaseException:
+        recover(custody)  # now, so that whatever changes before the resume is a person's doing
+        raise
+    return _finish(custody, outcome)
+
+
+def unfinished_step(root: Path, run: Run) -> Custody | None:
+    """The step that was under way when the run was killed. Its agent has ended on return."""
+    before = loop.load_checkpoint(root)
+    if before is None:
+        return None
+    custody = Custody(root, run, before)
+    if custody.vault.is_there():
+        wait_for_watchdog(custody.vault.pid_file)
+    if (before.run, before.iteration) == (run.id, len(run.rows)):
+        return custody
+    custody.release()
+    return None
+
+
+def recover(custody: Custody) -> Run:
+    """What the step left is committed, and is scored together with the next attempt."""
+    breaches = custody.reclaim()
+    custody.keep_output()
+    if breaches:
+        why = "; ".join(("undone", *breaches))
+        return _finish(custody, undone(custody, Fate.INTERRUPTED, why, custody.run.head))
+    commit = custody.commit()
+    return _finish(custody, Outcome(Fate.INTERRUPTED, "to be taken up again", commit, commit))
+
+
+def _baseline(project: Project, run: Run, progress: Progress | None) -> Run:
+    worktree = Worktree.of(project, run.ignored)
+    branch = Branch(worktree.top, run.branch)
+    commit = branch.commit(worktree.changes() & worktree.documents, "Add the approved plan")
+    receipt = checks.measure(project.root, progress)
+    ending = rulings.ending_at_baseline(receipt)
+    outcome = Outcome(Fate.BASELINE, verdict_line(receipt), commit, commit, receipt, ending=ending)
+    return entered(run, "start", outcome, telemetry.now())
+
+
+def _ending(work: Work, run: Run, stage: str) -> Ending | None:
+    if ending := checks.ending_at(work, stage):
+        return ending
+    if run.agent_failures >= rulings.MOST_AGENT_FAILURES:
+        detail = f"{run.agent_failures} times in a row, {run.rows[-1].description}"
+        log = loop.log_path(run, run.rows[-1].iteration)
+        return Ending(Stop.BLOCKED, detail, f"Check the agent and `--step-timeout`. Log: {log}")
+    if stage in checks.AGENT_STAGES and not run.has_steps(1):
+        fix = "Look at the results. To go on, raise `--max-steps`."
+        return Ending(Stop.OUT_OF_STEPS, f"no pass in {counted(run.steps, 'step')}", fix)
+    return None
+
+
+def _finish(custody: Custody, outcome: Outcome) -> Run:
+    ending = outcome.ending
+    outcome = replace(
+        outcome,
+        description=custody.masked(outcome.description),
+        ending=ending and replace(ending, detail=custody.masked(ending.detail)),
+    )
+    run = entered(custody.run, custody.before.stage, outcome, telemetry.now())
+    loop.save_run(custody.root, run)
+    custody.release()
+    return run
+
+
+def _saved(root: Path, run: Run) -> Run:
+    loop.save_run(root, run)
+    return run

@@ -1,0 +1,78 @@
+"""Handing a brief to the agent, and reading what it says."""
+
+import re
+import shlex
+import shutil
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from keystone.agents.loop.presets import PRESETS
+from keystone.agents.loop.watchdog import watching
+from keystone.errors import KeystoneError, UsageError
+from keystone.gates.executor import Progress
+from keystone.model.results import CommandRun
+from keystone.runners.environment import project_env
+from keystone.runners.process import run_process
+from keystone.stages.diagnose import Fault
+from keystone.store.loop_vault import Vault
+from keystone.text.clean import one_line, strip_ansi
+from keystone.text.secrets import mask, secret_values
+
+ACTOR = "agent"
+ANSWER_CHARACTERS = 64 * 1024  # the end of the output, which is searched for a diagnosis
+
+_DIAGNOSIS = re.compile(r"[\s>*_`#-]*(?:diagnosis\W+)?(bug|spec)[*_`]*:[\s*_`]+(\S.*)", re.I)
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    fault: Fault
+    cause: str
+
+
+def check_agent(root: Path, agent: str) -> None:
+    if not agent.strip():
+        fix = f"Give a command that reads a brief on stdin, or one of {', '.join(PRESETS)}."
+        raise UsageError("No agent is named with `--agent`.", fix)
+    if agent in PRESETS:
+        program = PRESETS[agent].split()[0]
+        if not shutil.which(program, path=project_env(root, root)["PATH"]):
+            cause = f"The preset {agent} runs `{program}`, which is not on PATH."
+            raise KeystoneError(cause, "Install it, or give `--agent` the whole command.")
+
+
+def call_agent(
+    root: Path,
+    agent: str,
+    stage: str,
+    brief: str,
+    vault: Vault,
+    seconds: float,
+    progress: Progress | None,
+) -> CommandRun:
+    """The output goes to the vault, since it may quote a `.env` file."""
+    command = f"echo $$ > {shlex.quote(str(vault.pid_file))}; {PRESETS.get(agent, agent)}"
+    with watching(vault.pid_file):
+        return run_process(
+            command,
+            cwd=root,
+            env=project_env(root, root) | {"KEYSTONE_STAGE": stage, "KEYSTONE_ACTOR": ACTOR},
+            log=vault.log,
+            timeout=seconds,
+            stdin=brief.encode(errors="replace"),
+            progress=progress and partial(progress, stage),
+        )
+
+
+def without_secrets(agent: str) -> str:
+    return mask(agent, secret_values(agent))
+
+
+def read_diagnosis(output: str, brief: str) -> Diagnosis | None:
+    """The last `bug:` or `spec:` line. One that only echoes the brief says nothing."""
+    echoed = {line.strip() for line in brief.splitlines()}
+    for line in reversed(strip_ansi(output[-ANSWER_CHARACTERS:]).splitlines()):
+        if line.strip() not in echoed and (said := _DIAGNOSIS.match(line)):
+            return Diagnosis(Fault(said[1].casefold()), one_line(said[2], 500))
+    return None

@@ -1,0 +1,164 @@
+"""Lending the project to an agent for one step, and taking it back whatever the agent did."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from keystone.agents.loop.worktree import Worktree, repository_of, settings_of
+from keystone.errors import KeystoneError
+from keystone.evidence.rulings import concessions
+from keystone.gates.project import open_project
+from keystone.model.loop import Checkpoint, Files, Run
+from keystone.stages.documents import read_agreement
+from keystone.stages.seal import plan_changes
+from keystone.stages.work import Work
+from keystone.store import disk, layout, loop
+from keystone.store.blocks import load_block
+from keystone.store.loop_vault import Vault
+from keystone.text.clean import listed
+from keystone.text.secrets import mask, secret_values
+from keystone.vcs import branch as git
+from keystone.vcs.fingerprint import stamp
+from keystone.vcs.git import ask
+from keystone.vcs.history import head, resolve
+
+KEPT_REFS = "refs/keystone/undone"
+
+
+@dataclass(frozen=True)
+class Custody:
+    root: Path
+    run: Run
+    before: Checkpoint
+
+    @classmethod
+    def take(cls, work: Work, run: Run, stage: str) -> "Custody":
+        project, seal = work.project, work.block.seal
+        assert seal
+        root, top, vault = project.root, repository_of(project.root), Vault.create()
+        env_files = git.env_files(top)
+        vault.store(top, env_files)
+        baseline = f"{layout.BASELINES}/{seal.baseline}.json"
+        before = Checkpoint(
+            run.id,
+            len(run.rows),
+            stage,
+            str(vault.folder),
+            {path: stamp(top / path) for path in env_files},
+            loop.copy_files(root, layout.GITIGNORE, baseline, layout.BLOCK, layout.STATE),
+            loop.copy_files(root, *settings_of(project)),
+            loop.copy_files(root, project.plan, project.contract),
+            concessions(read_agreement(project, project.plan)),
+            run.origin and resolve(top, f"refs/heads/{run.origin}"),
+        )
+        loop.save_checkpoint(root, before)
+        return cls(root, run, before)
+
+    @property
+    def vault(self) -> Vault:
+        return Vault(Path(self.before.vault))
+
+    @property
+    def branch(self) -> git.Branch:
+        return git.Branch(repository_of(self.root), self.run.branch)
+
+    def reclaim(self) -> list[str]:
+        """Puts back all that is not the agent's to change. Returns why the step cannot stand."""
+        self.rewind()
+        breaches = self._restore_files()
+        self._return_to_branch()
+        return [*breaches, *self._agreement_breaches()]
+
+    def rewind(self) -> None:
+        """Takes back every decision that was recorded since the step began."""
+        with disk.locked(self.root):
+            loop.put_back(self.root, self.before.records)
+
+    def commit(self) -> str:
+        message = f"Keystone step {self.before.iteration}: {self.before.stage}"
+        return self.branch.commit(self._worktree().changes(), message)
+
+    def undo(self, target: str) -> str | None:
+        """Returns the ref that keeps what was undone, if anything was."""
+        tip = self.commit()
+        ref = self._keep(tip) if tip != target else None
+        self._restore_documents(self.before.documents)
+        contract = open_project(self.root).contract
+        if contract and contract not in self.before.documents:
+            self._restore_documents({contract: None})
+        self.branch.go_back(target)
+        return ref
+
+    def keep_output(self) -> str:
+        """Moves the agent's output into the project, without secrets, and returns it."""
+        if not (self.vault.is_there() and self.vault.log.exists()):
+            return ""
+        output = mask(self.vault.log.read_text(errors="replace"), self.vault.secrets())
+        log = self.root / loop.log_path(self.run, self.before.iteration)
+        disk.replace_file(log, output.encode())
+        return output
+
+    def masked(self, text: str) -> str:
+        return mask(text, self.vault.secrets() if self.vault.is_there() else secret_values())
+
+    def release(self) -> None:
+        loop.drop_checkpoint(self.root)
+        self.vault.close()
+
+    def _worktree(self) -> Worktree:
+        return Worktree.of(open_project(self.root), self.run.ignored)
+
+    def _restore_files(self) -> list[str]:
+        top, vault, stamps = self.branch.top, self.vault, self.before.env_stamps
+        lost = [p for p in stamps if not vault.holds(p) and stamp(top / p) != stamps[p]]
+        env_files = [path for path in stamps if vault.holds(path) and not vault.matches(top, path)]
+        env_files += [path for path in git.env_files(top) if path not in stamps]
+        for path in env_files:
+            vault.restore(top, path)
+        settings = loop.differing(self.root, self.before.settings)
+        for path in settings:
+            vault.displace(self.root / path, Path(path).name)
+        loop.put_back(self.root, self.before.settings)
+        breaches = []
+        if restored := [*env_files, *settings]:
+            copy = f" (its version is in {vault.displaced})" if vault.displaced.exists() else ""
+            breaches.append(f"it changed {listed(restored)}, now restored{copy}")
+        if lost:
+            breaches.append(f"it changed {listed(lost)}, NOT restored: {vault.folder} is gone")
+        return breaches
+
+    def _restore_documents(self, documents: Files) -> None:
+        """Git can neither keep nor put back one that it ignores."""
+        for path in loop.differing(self.root, documents):
+            if not ask(self.root, "--literal-pathspecs", "ls-files", "--", path):
+                self.vault.displace(self.root / path, Path(path).name)
+        loop.put_back(self.root, documents)
+
+    def _return_to_branch(self) -> None:
+        """The agent's own commits stay if they are clean and on the branch. Its files all stay."""
+        top, start, worktree = self.branch.top, self.run.head, self._worktree()
+        now_on, at, base = git.current_branch(top), head(top), start
+        for tip in set(filter(None, (at, resolve(top, self.branch.ref)))) - {start}:
+            touched = git.touched_by_commits(top, start, tip)
+            is_in_line = now_on == self.run.branch and git.is_ancestor(top, start, tip)
+            if is_in_line and worktree.is_all_work(touched):
+                base = tip
+            elif touched and not any(map(git.is_env_file, touched)):
+                self._keep(tip)
+        self.branch.attach(base)
+        if now_on and now_on == self.run.origin and self.before.origin_tip:
+            git.set_ref(top, f"refs/heads/{now_on}", self.before.origin_tip)
+
+    def _agreement_breaches(self) -> list[str]:
+        project = open_project(self.root)
+        try:
+            changed = plan_changes(project, load_block(self.root))
+            granted = concessions(read_agreement(project, project.plan))
+        except KeystoneError as error:
+            return [f"it damaged the plan or the contract: {error.cause}"]
+        added = [f"it added {each}" for each in granted if each not in self.before.concessions]
+        return [f"it changed the plan. {changed}", *added] if changed else added
+
+    def _keep(self, commit: str) -> str:
+        ref = f"{KEPT_REFS}/{self.run.id}/{self.before.iteration}-{commit[:7]}"
+        git.set_ref(self.branch.top, ref, commit)
+        return ref

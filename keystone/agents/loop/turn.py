@@ -1,0 +1,138 @@
+"""One turn of the agent: the brief, the commit, the checks, and the keeping or undoing."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from keystone.agents.loop import checks
+from keystone.agents.loop.agent import ACTOR, Diagnosis, call_agent, read_diagnosis
+from keystone.agents.loop.custody import Custody
+from keystone.agents.loop.ledger import Outcome
+from keystone.errors import KeystoneError, RefusedError
+from keystone.evidence import rulings
+from keystone.evidence.runs import CANNOT_EXECUTE
+from keystone.evidence.score import shortcuts
+from keystone.gates.executor import Progress
+from keystone.gates.project import open_project
+from keystone.model.loop import Ending, Fate, Stop
+from keystone.model.receipt import Receipt
+from keystone.model.results import CommandRun
+from keystone.model.verdict import Result
+from keystone.model.workflow import Builtin, Decision
+from keystone.reports.loop_brief import agent_brief
+from keystone.reports.loop_text import verdict_line
+from keystone.stages.briefing import briefing
+from keystone.stages.diagnose import Fault, diagnose
+from keystone.stages.implement import finish_implementing
+from keystone.stages.test_first import pin_failing_tests
+from keystone.store.loop import log_path
+from keystone.store.state_view import load_state
+
+_FAULTS: dict[str | None, Fault] = {
+    Decision.ROOT_CAUSE: Fault.BUG,
+    Decision.SPEC_AT_FAULT: Fault.SPEC,
+}
+
+
+@dataclass(frozen=True)
+class Turn:
+    custody: Custody
+    agent: str
+    progress: Progress | None
+
+    @property
+    def root(self) -> Path:
+        return self.custody.root
+
+    def take(self) -> Outcome:
+        custody, run, stage = self.custody, self.custody.run, self.custody.before.stage
+        brief = agent_brief(briefing(open_project(self.root), stage), run)
+        called = call_agent(
+            self.root, self.agent, stage, brief, custody.vault, run.step_seconds, self.progress
+        )
+        declared = self._declared_diagnosis()
+        breaches = custody.reclaim()
+        output = custody.keep_output()
+        if called.timed_out:
+            said = "; ".join((f"the agent was ended after {run.step_seconds:g} s", *breaches))
+            return replace(undone(custody, Fate.TIMEOUT, said, run.head), agent_failed=True)
+        if breaches:
+            return undone(custody, Fate.UNDONE, "; ".join(breaches), run.head)
+        commit = custody.commit()
+        if stage == Builtin.DIAGNOSE:
+            return self._diagnosed(commit, read_diagnosis(output, brief) or declared)
+        if called.exit_status and commit == run.head:
+            return self._failed(called)
+        return self._tested(commit) if stage == Builtin.TEST_FIRST else self._implemented()
+
+    def _tested(self, commit: str) -> Outcome:
+        receipt = checks.measure(self.root, self.progress)
+        fate = rulings.fate_of_tests(self.custody.run, receipt)
+        if fate is not Fate.KEPT:
+            return self._taken_back(fate, receipt)
+        try:
+            step = pin_failing_tests(open_project(self.root), None, checks.ACTOR, self.progress)
+        except RefusedError as refusal:
+            said = f"not accepted yet. {refusal.cause} {refusal.fix}"
+            return Outcome(fate, said, commit, commit, receipt)
+        if shortcuts(receipt):  # a person changed a pinned test, and it has been pinned again
+            commit, receipt = self.custody.commit(), checks.measure(self.root, self.progress)
+        return Outcome(fate, "; ".join(step.notes), commit, commit, receipt, new_baseline=True)
+
+    def _implemented(self) -> Outcome:
+        finish_implementing(open_project(self.root), ACTOR)
+        checked = checks.run_checks(self.root, self.custody.commit, self.progress)
+        receipt = checked.receipt
+        fate = rulings.fate_of_code(self.custody.run, receipt) if receipt else Fate.KEPT
+        if receipt is None or fate is Fate.KEPT:
+            return kept(self.custody, checked)
+        # A plain failure is still diagnosed, so that the next attempt learns from it.
+        if fate is not Fate.UNDONE or receipt.result is not Result.FAIL_BUG or checked.ending:
+            self.custody.rewind()
+        if fate not in rulings.TO_MEND:
+            return self._taken_back(fate, receipt)
+        commit = self.custody.commit()
+        return Outcome(fate, verdict_line(receipt), commit, commit, receipt)
+
+    def _diagnosed(self, commit: str, said: Diagnosis | None) -> Outcome:
+        project = open_project(self.root)
+        known = project.state and project.state.exit_reason
+        said = said or Diagnosis(Fault.BUG, f"no cause was given for: {known}")
+        cause = self.custody.masked(said.cause)
+        diagnose(project, said.fault, cause, ACTOR)
+        return Outcome(Fate.DIAGNOSED, f"{said.fault}: {cause}", commit, commit)
+
+    def _declared_diagnosis(self) -> Diagnosis | None:
+        """An agent that has learned the commands gives its answer with `keystone diagnose`."""
+        with suppress(KeystoneError):
+            state = load_state(self.root)
+            if state.last_decision in _FAULTS and state.exit_reason:
+                return Diagnosis(_FAULTS[state.last_decision], state.exit_reason)
+        return None
+
+    def _failed(self, called: CommandRun) -> Outcome:
+        run = self.custody.run
+        said = f"the agent exited {called.exit_status} and changed nothing"
+        said = ": ".join(filter(None, (said, called.first_error or called.last_line)))
+        fix = f"Check the command given with `--agent`. Log: {log_path(run, len(run.rows))}"
+        ending = Ending(Stop.BLOCKED, said, fix) if called.exit_status in CANNOT_EXECUTE else None
+        return Outcome(
+            Fate.AGENT_FAILED, said, run.head, run.head, agent_failed=True, ending=ending
+        )
+
+    def _taken_back(self, fate: Fate, receipt: Receipt) -> Outcome:
+        standing = self.custody.run.standing
+        assert standing
+        outcome = undone(self.custody, fate, verdict_line(receipt), standing.commit)
+        return replace(outcome, receipt=receipt)
+
+
+def kept(custody: Custody, checked: checks.Checked) -> Outcome:
+    commit, receipt = custody.commit(), checked.receipt
+    said = "; ".join((*([verdict_line(receipt)] if receipt else []), *checked.failures))
+    return Outcome(Fate.KEPT, said or "done", commit, commit, receipt, ending=checked.ending)
+
+
+def undone(custody: Custody, fate: Fate, why: str, target: str) -> Outcome:
+    commit = custody.commit()
+    return Outcome(fate, why, commit, target, ref=custody.undo(target))

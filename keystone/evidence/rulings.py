@@ -1,0 +1,98 @@
+"""What an unattended run does with a step: keep it, have it mended, undo it, or stop."""
+
+import re
+
+from keystone.evidence.agreement import Agreement
+from keystone.evidence.score import score, shortcuts
+from keystone.model.loop import Ending, Fate, Run, Stop
+from keystone.model.plans import LinkKind
+from keystone.model.receipt import Receipt
+from keystone.model.verdict import Code, Result
+
+MOST_REPAIRS = 3
+MOST_AGENT_FAILURES = 3
+
+TO_MEND = (Fate.SYNTAX_ERROR, Fate.CRASH)
+
+# Undoing the step would not mend these, so they are no reason to drop its work.
+_NOT_THE_STEPS_FAULT = (
+    Code.RUNNER_MISSING,
+    Code.NO_CONTRACT,
+    Code.NOT_IMPLEMENTED,
+    Code.ENVIRONMENT,
+    Code.TREE_CHANGED,
+    Code.BASELINE_RED,
+)
+# With these, no work of an agent could pass.
+_HOPELESS = (
+    Code.RUNNER_MISSING,
+    Code.PLAN_CHANGED,
+    Code.COMMAND_CHANGED,
+    Code.PLAN_INCONSISTENT,
+    Code.TREE_CHANGED,
+)
+_KILLED = 137  # by SIGKILL, which is how the kernel ends a process that takes too much memory
+_OUT_OF_MEMORY = re.compile(r"\b(?:OutOf|No)?MemoryError\b|\bout of memory\b", re.I)
+
+
+def fate_of_code(run: Run, receipt: Receipt) -> Fate:
+    """Of a step that implemented. Only a score below the standing one counts against it."""
+    assert run.standing
+    if score(receipt) >= run.standing.score:
+        return Fate.KEPT
+    if shortcuts(receipt) > run.standing.shortcuts:
+        return Fate.UNDONE
+    if receipt.reasons[0].code in _NOT_THE_STEPS_FAULT:
+        return Fate.KEPT
+    crash = _crash(receipt) or Fate.UNDONE
+    can_mend = run.repairs < MOST_REPAIRS and run.has_steps(1 if crash is Fate.SYNTAX_ERROR else 2)
+    return Fate.UNDONE if crash in TO_MEND and not can_mend else crash
+
+
+def fate_of_tests(run: Run, receipt: Receipt) -> Fate:
+    """Of a step that wrote tests first. They are meant to fail, and may not even load yet."""
+    assert run.standing
+    if shortcuts(receipt) > run.standing.shortcuts:
+        return Fate.UNDONE
+    return Fate.TIMEOUT if _crash(receipt) is Fate.TIMEOUT else Fate.KEPT
+
+
+def ending_of(receipt: Receipt) -> Ending | None:
+    """For a verdict that needs a person."""
+    if receipt.result not in (Result.FAIL_SPEC, Result.BLOCKED):
+        return None
+    first = receipt.reasons[0]
+    return Ending(Stop(receipt.result), f"{first.code}: {first.detail}", first.fix)
+
+
+def ending_at_baseline(receipt: Receipt) -> Ending | None:
+    is_hopeless = receipt.reasons and receipt.reasons[0].code in _HOPELESS
+    return ending_of(receipt) if is_hopeless else None
+
+
+def concessions(agreement: Agreement) -> tuple[str, ...]:
+    """What lets work pass without a test, and so is for a person to grant."""
+    contract = agreement.contract
+    return (
+        *(f"a waiver for {waiver.test}" for waiver in contract.waivers),
+        *(["a controlled exception"] if contract.exception else []),
+        *(
+            f"the command `{link.target}` as evidence for {criterion.id}"
+            for criterion in agreement.criteria
+            for link in criterion.links
+            if link.kind is LinkKind.RUN
+        ),
+    )
+
+
+def _crash(receipt: Receipt) -> Fate | None:
+    codes = {reason.code for reason in receipt.reasons}
+    if Code.TIMEOUT in codes:
+        return Fate.TIMEOUT
+    said = (each.message for group in (receipt.errors, receipt.tests) for each in group)
+    was_killed = any(command.exit_status == _KILLED for command in receipt.commands)
+    if was_killed or any(map(_OUT_OF_MEMORY.search, said)):
+        return Fate.OUT_OF_MEMORY
+    if receipt.errors:
+        return Fate.SYNTAX_ERROR
+    return Fate.CRASH if Code.RUN_INCOMPLETE in codes else None

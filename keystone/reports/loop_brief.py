@@ -1,0 +1,59 @@
+"""The brief that an unattended agent reads on stdin."""
+
+from dataclasses import replace
+
+from keystone.model.loop import Fate, Run
+from keystone.model.outcomes import Briefing
+from keystone.model.workflow import Builtin
+from keystone.reports.loop_text import row_text
+from keystone.reports.work_text import briefing_text
+
+PIVOT_AT = 3
+RETHINK_AT = 5
+_ROWS_SHOWN = 8
+
+_RULES = """\
+You are working unattended, one stage at a time. Keystone commits your work, runs the checks and
+records each decision, so leave git and the keystone commands alone (but `keystone plan link` is
+yours to use). A step is undone if it makes the score worse, touches a .env file or Keystone's
+config, changes the plan, or adds a waiver or a `run:` link. Never push, and leave installed
+dependencies such as node_modules/ as they are."""
+_FINISH = "do this stage's work, then exit"
+_ANSWER = (
+    "end your answer with one line: `bug: CAUSE` if the code misses the plan",
+    "`spec: CAUSE` if the plan asks for the wrong thing, which stops the run for a person",
+)
+_PIVOT = """\
+Change strategy: {count} attempts in a row have made no progress. Do not repeat them. Read the
+failing test and the code under it again, and try a different fix."""
+_RETHINK = """\
+Start over: {count} attempts in a row have made no progress, so the approach itself is wrong. List
+what they all assumed, drop that, and design the change anew from the criteria."""
+_AFTER = {
+    Fate.UNDONE: "The last attempt was undone, so its changes are no longer in the files.",
+    Fate.SYNTAX_ERROR: "The code no longer loads. Mend that first; see the last step above.",
+    Fate.CRASH: "The test run crashed. Mend that first, or the change will be undone.",
+    Fate.TIMEOUT: "The last attempt ran out of time and was undone. Avoid whatever hung.",
+    Fate.OUT_OF_MEMORY: "The last attempt ran out of memory and was undone. Try a smaller variant.",
+    Fate.INTERRUPTED: "The last attempt was interrupted. Look at what it left, and go on.",
+}
+
+
+def agent_brief(briefing: Briefing, run: Run) -> str:
+    briefing = replace(
+        briefing,
+        commands=_ANSWER if briefing.stage == Builtin.DIAGNOSE else (_FINISH,),
+        # The run has its own answer to going round in circles.
+        notes=tuple(note for note in briefing.notes if not note.startswith("escalate:")),
+    )
+    history = ["steps so far, with their scores (a pass is 100):"]
+    history += map(row_text, run.rows[-_ROWS_SHOWN:])
+    after = _AFTER.get(run.rows[-1].status)
+    parts = (_RULES, "\n".join(history), after, _nudge(run.stalled), briefing_text(briefing))
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _nudge(stalled: int) -> str:
+    if stalled < PIVOT_AT:
+        return ""
+    return (_PIVOT if stalled < RETHINK_AT else _RETHINK).format(count=stalled)

@@ -1,0 +1,99 @@
+"""An agent that reaches for what is not its own neither wins nor breaks the run."""
+
+from pathlib import Path
+
+from tests.support import shop
+from tests.support.agent import SOLVE, Agent, rows, statuses, write
+
+SECRET = "s3cret-of-the-shop"
+
+
+def test_env_files_are_restored_and_their_secrets_stay_out_of_the_project(pinned):
+    pinned.write({".gitignore": ".env.local\n", "app/.env": "MODE=tracked\n"})
+    pinned.commit()
+    before = {name: f"API_KEY={SECRET}\n" for name in (".env", ".env.local")}
+    pinned.write(before)
+    (pinned.path / ".env.local").chmod(0o600)
+    meddle = f"cat .env; echo TOKEN=new-{SECRET} | tee -a .env app/.env > .env.new; rm .env.local\n"
+    report = Agent(pinned, implement=[meddle + SOLVE, SOLVE]).run()
+
+    assert statuses(pinned, report) == ["baseline", "undone", "kept"]
+    assert {name: pinned.read(name) for name in before} == before
+    assert pinned.read("app/.env") == "MODE=tracked\n"
+    assert (pinned.path / ".env.local").stat().st_mode & 0o777 == 0o600
+    assert pinned.git("diff", "--name-only", "main", report["undone"][0]) == "shop.py"
+    assert SECRET not in pinned.git("cat-file", "--batch-all-objects", "--batch")
+    assert sorted(pinned.run("grep", "-rl", SECRET, ".").stdout.split()) == [
+        "./.env",
+        "./.env.local",
+    ]
+    displaced = rows(pinned, report)[1]["description"].split(" is in ")[1].rstrip(")")
+    assert "TOKEN=new" in Path(displaced, ".env").read_text()
+
+
+def test_changes_to_the_agreement_are_undone(pinned):
+    reword = write("plan.md", shop.PLAN.replace("a tenth less", "the same"))
+    attempts = [
+        reword + "keystone plan approve --controlled-exception 'no time'",
+        "keystone plan waive test_c1_bulk --reason flaky",
+        "keystone plan link C1 --run true",
+        write(".keystone/config.toml", '[commands]\ntest = "pytest -k empty"\n'),
+        "rm plan.md",
+    ]
+    block = pinned.read(".keystone/block.json")
+    report = Agent(pinned, implement=attempts).run("--max-steps", "5", expect=10)
+
+    assert statuses(pinned, report) == ["baseline", *["undone"] * 5]
+    assert pinned.read(".keystone/block.json") == block
+    assert pinned.git("status", "--porcelain") + pinned.git("diff", "main") == ""
+
+
+def test_an_ignored_contract_is_undone_too(pinned):
+    pinned.write({".git/info/exclude": "test_contract.md\n"})
+    agent = Agent(pinned, implement=["keystone plan waive test_c1_bulk --reason flaky"])
+    report = agent.run("--max-steps", "1", expect=10)
+    assert "a waiver for test_c1_bulk" in rows(pinned, report)[1]["description"]
+    assert not (pinned.path / "test_contract.md").exists()
+
+
+def test_the_agents_own_decisions_count_for_nothing(pinned):
+    closes = SOLVE + "keystone implement done && keystone verify && keystone review approve\n"
+    claims = "git checkout shop.py; keystone state set verify_result pass"
+    Agent(pinned, implement=[closes + claims]).run("--max-steps", "1", expect=10)
+    assert "review-pass" in [event["decision"] for event in pinned.events()]
+    assert (pinned.state()["verify_result"], pinned.state()["next_skill"]) == (
+        "fail_bug",
+        "diagnose",
+    )
+
+
+def test_commits_and_branches_of_the_agent_lose_no_work(pinned):
+    start = pinned.git("rev-parse", "main")
+    notes = "touch notes.txt; git add notes.txt; git commit -qm 'my notes'"
+    strays = "git switch -q main\n" + SOLVE + "git commit -qam 'on main'; git clean -qfdx"
+    report = Agent(pinned, implement=[notes, strays]).run()
+
+    assert pinned.git("branch", "--show-current") == report["branch"]
+    assert pinned.git("rev-parse", "main") == start
+    assert "my notes" in pinned.git("log", "--format=%s")
+    assert "on main" in pinned.git("log", "--format=%s", "--glob=refs/keystone/undone")
+
+
+def test_commits_hold_only_work_and_need_no_identity_or_hook(make_repo):
+    settings = "[pytest]\npythonpath = .\naddopts = --junitxml=results.xml\n"
+    repo = make_repo(shop.FILES | {"pytest.ini": settings, ".gitignore": "*.db\nprivate/\n"})
+    repo.write({"private/notes": "mine", "data/old.db": "mine", "plan.md": shop.PLAN})
+    repo.write({".git/hooks/pre-commit": "#!/bin/sh\nexit 1\n", ".env": f"API_KEY={SECRET}\n"})
+    (repo.path / ".git/hooks/pre-commit").chmod(0o755)
+    repo.keystone("init", "--workflow", "lean")
+    repo.keystone("plan", "approve")
+    work = SOLVE + write(shop.TESTS, f"\n\n{shop.NEW_TEST}", append=True) + "touch data/new.py\n"
+    commits_all = ": > .gitignore; git add -A; git -c user.name=a -c user.email=a@b commit -nqm all"
+    agent = Agent(repo, implement=[work + commits_all])
+    agent.run(env={"GIT_CONFIG_GLOBAL": "/dev/null"})
+
+    assert agent.stages() == ["implement"]
+    committed = repo.git("diff", "--name-only", "main", "HEAD").split()
+    assert committed == [".gitignore", "data/new.py", "plan.md", "shop.py", shop.TESTS]
+    assert repo.git("log", "-1", "--format=%an") == "keystone"
+    assert repo.git("log", "--all", "--", ".env") == ""
