@@ -1,12 +1,11 @@
-"""The agents that `--agent` knows by name. Each may edit files, and is granted nothing more."""
+"""The agents that `--agent` knows by name. Each may edit files without asking."""
 
 PRESETS = {
     "claude": "claude -p --permission-mode acceptEdits",
     "codex": "codex exec --sandbox workspace-write -",
-    "gemini": "gemini --approval-mode auto_edit -p 'Carry out the brief above.'",
+    "gemini": "gemini --skip-trust --approval-mode auto_edit -p 'Carry out the brief above.'",
     "cursor": 'agent -p --trust "$(cat)"',
     "aider": (
-        "aider --yes-always --no-auto-commits --no-analytics --no-check-update --no-gitignore"
-        ' --message "$(cat)"'
+        'aider --yes-always --no-auto-commits --no-analytics --no-check-update --message "$(cat)"'
     ),
 }

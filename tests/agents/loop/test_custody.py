@@ -11,7 +11,7 @@ SECRET = "s3cret-of-the-shop"
 def test_env_files_are_restored_and_their_secrets_stay_out_of_the_project(pinned):
     pinned.write({".gitignore": ".env.local\n", "app/.env": "MODE=tracked\n"})
     pinned.commit()
-    before = {name: f"API_KEY={SECRET}\n" for name in (".env", ".env.local")}
+    before = dict.fromkeys((".env", ".env.local"), f"API_KEY={SECRET}\n")
     pinned.write(before)
     (pinned.path / ".env.local").chmod(0o600)
     meddle = f"cat .env; echo TOKEN=new-{SECRET} | tee -a .env app/.env > .env.new; rm .env.local\n"
