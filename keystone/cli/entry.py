@@ -61,10 +61,11 @@ def _root_flag_last(args: list[str]) -> list[str]:
 def _report(error: KeystoneError, args: list[str]) -> int:
     import json
 
+    from keystone.cli.github import inert_json, inert_text
     from keystone.text.clean import printable
 
     cause, fix = printable(error.cause), printable(error.fix)
-    print(f"{error.label}: {cause}\nfix: {fix}", file=sys.stderr)
+    print(inert_text(f"{error.label}: {cause}\nfix: {fix}"), file=sys.stderr)
     if "--json" in args and args[:2] != ["state", "set"]:
-        print(json.dumps({"error": {"cause": cause, "fix": fix}}))
+        print(inert_json(json.dumps({"error": {"cause": cause, "fix": fix}})))
     return error.exit_code

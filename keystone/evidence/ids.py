@@ -22,6 +22,7 @@ class IdFinder:
         for name in ids:
             words = _WORD.findall(name)
             self._ids.setdefault(_key(words), (name, len(words)))
+            self._ids.setdefault(_key(_WORD.findall(name.lower())), (name, len(words)))  # `dod1`
         self._longest = max((size for _, size in self._ids.values()), default=0)
         self._starts = {key[0] for key in self._ids if key} | _ANNOUNCERS
 

@@ -39,7 +39,7 @@ class TestResult:
     folder: str | None = None  # the package or crate, when the runner names no file
     duration: float = 0.0  # seconds
     message: str = ""  # the first error line, or why it was skipped
-    trace: tuple[Frame, ...] = ()
+    trace: tuple[Frame, ...] = ()  # innermost first
 
 
 @dataclass(frozen=True)

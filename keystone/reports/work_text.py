@@ -95,7 +95,7 @@ def _failure(failure: Failure) -> str:
     details = [
         failure.message,
         f"breaks: {', '.join(failure.criteria) or 'no criterion names it'}",
-        *(f"changed: {line}" for line in failure.changed_lines[-5:]),
+        *(f"changed: {line}" for line in failure.changed_lines[:5]),
         f"before: {'; '.join(history) or 'no earlier failure is recorded'}",
     ]
     return "\n      ".join(_lines([failure.test, *details]))

@@ -175,7 +175,9 @@ def _amendment(
     moved += ["a controlled exception was granted"] if seal.exception != old.exception else []
     block = replace(block, seal=seal, contract=agreement.contract)
     if not moved:
-        return _entry(project, asked, agreement, block, "The plan is as it was sealed", {})
+        # A crash may have sealed the block without resetting the state; repeating it mends that.
+        reset = {} if block.receipt or block.amendments else _FRESH_START
+        return _entry(project, asked, agreement, block, "The plan is as it was sealed", reset)
     block = replace(
         block,
         amendments=(*block.amendments, "; ".join(moved)),

@@ -16,6 +16,8 @@ BASELINES = f"{HOME}/baselines"
 OLD_CONTRACTS = f"{HOME}/contracts"
 EVENTS = f"{HOME}/telemetry/events"
 RUNS = f"{HOME}/runs"
+SHARED = f"{HOME}/shared"
+ORIGIN = f"{HOME}/origin.json"
 CONTRACT = f"{HOME}/test_contract.md"
 GITIGNORE = f"{HOME}/.gitignore"
 

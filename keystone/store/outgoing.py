@@ -18,7 +18,6 @@ from keystone.text.clean import printable
 from keystone.text.local_paths import path_hider
 from keystone.text.secrets import mask, secret_values
 
-ORIGIN = f"{layout.HOME}/origin.json"
 
 _LONGEST_LABEL = 30
 
@@ -32,7 +31,7 @@ class _Origin:
 
 def load_origin(root: Path) -> str | None:
     """The name that this clone has pushed under."""
-    origin = records.load(root, ORIGIN, _Origin)
+    origin = records.load(root, layout.ORIGIN, _Origin)
     return origin.name if origin and origin.root == printable(str(root)) else None
 
 
@@ -44,7 +43,7 @@ def claim_origin(root: Path, label: str) -> str:
         plain = unicodedata.normalize("NFKD", label).encode("ascii", "ignore").decode().lower()
         words = "-".join(re.findall("[a-z0-9]+", plain))[:_LONGEST_LABEL].rstrip("-")
         name = f"{words or 'clone'}-{os.urandom(4).hex()}"
-        records.save(root, ORIGIN, _Origin(name, printable(str(root))))
+        records.save(root, layout.ORIGIN, _Origin(name, printable(str(root))))
         return name
 
 

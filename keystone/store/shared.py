@@ -12,7 +12,6 @@ from keystone.store.event_line import decode_lines
 from keystone.store.events import MAX_LINE_BYTES
 from keystone.store.receipts import RECEIPT
 
-SHARED = f"{layout.HOME}/shared"
 
 _PADDING = b"\xef\xbb\xbf \t\r"  # a byte-order mark, or white space
 
@@ -84,18 +83,18 @@ def decode_receipt(data: bytes, shown: str) -> Receipt:
 
 def pulled_receipts(root: Path) -> dict[str, str]:
     """The path of each from the root, by its run's id."""
-    found = sorted(root.glob(f"{SHARED}/*/runs/*/{RECEIPT}"))
+    found = sorted(root.glob(f"{layout.SHARED}/*/runs/*/{RECEIPT}"))
     return {path.parent.name: str(path.relative_to(root)) for path in found}
 
 
 def save_pulled_receipt(root: Path, origin: str, receipt: Receipt) -> None:
     """It is labelled with the origin that it was filed under, whatever it says of itself."""
-    path = f"{SHARED}/{origin}/runs/{receipt.id}/{RECEIPT}"
+    path = f"{layout.SHARED}/{origin}/runs/{receipt.id}/{RECEIPT}"
     records.save(root, path, replace(receipt, origin=origin), indent=False)
 
 
 def _log_path(origin: str, month: str) -> str:
-    return f"{SHARED}/{origin}/events/{month}.jsonl"
+    return f"{layout.SHARED}/{origin}/events/{month}.jsonl"
 
 
 def _read(path: Path) -> bytes:

@@ -53,12 +53,3 @@ def ignored_entries(top: Path) -> list[str]:
     """A folder that is ignored as a whole is one entry, which ends in a slash."""
     asked = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
     return split_paths(git(top, *asked))
-
-
-def submodules(top: Path) -> list[str]:
-    """Those that are checked out."""
-    entries = (
-        entry.partition("\t") for entry in split_paths(git(top, "ls-files", "-z", "--stage"))
-    )
-    links = (path for facts, _, path in entries if facts.startswith("160000"))
-    return [path for path in links if (top / path / ".git").exists()]

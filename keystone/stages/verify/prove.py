@@ -15,7 +15,8 @@ from keystone.evidence.linking import Linker
 from keystone.evidence.pinning import is_red
 from keystone.evidence.rollback import BROKEN, is_test_data, without_change
 from keystone.gates.executor import Executor
-from keystone.gates.scratch import Scratch, scratch_copy
+from keystone.gates.isolation import import_folders, isolate
+from keystone.gates.scratch import Overlay, scratch_copy
 from keystone.model.plans import Criterion
 from keystone.model.receipt import CriterionResult, Met, Proof
 from keystone.model.verdict import Code, Reason
@@ -26,10 +27,9 @@ from keystone.testsource.read import is_test_file
 from keystone.testsource.settings.read import may_hold_settings
 from keystone.text.clean import listed
 from keystone.vcs.changes import changed_files
+from keystone.vcs.files import project_files
 from keystone.vcs.git import top_level
 from keystone.vcs.history import files_at, read_blobs
-
-Versions = dict[str, bytes | None]
 
 _NO_COMMIT = "there is no commit to compare with"
 _NO_ANSWER = "its evidence did not run against the base's code"
@@ -53,8 +53,7 @@ def prove(
     base, top = case.start or executor.watch.commit, top_level(case.project.root)
     answers: Mapping[str, Proof | str] = dict.fromkeys(met, _NO_COMMIT)
     if base and top and criteria:
-        with scratch_copy(top) as scratch:
-            answers = _Experiment(case, executor, scratch, base).answers(criteria)
+        answers = _Experiment(case, executor, top, base).answers(criteria)
     kept = {each.id for each in criteria if each.keep}
     doubts = {k: why for k, why in answers.items() if not isinstance(why, Proof) and k not in kept}
     detail = (
@@ -77,20 +76,19 @@ def _with_proof(
 
 
 class _Experiment:
-    def __init__(self, case: Case, executor: Executor, scratch: Scratch, base: str) -> None:
-        self._case, self._executor, self._scratch = case, executor, scratch
-        self._now, self._then = _versions(scratch.top, base)
+    def __init__(self, case: Case, executor: Executor, top: Path, base: str) -> None:
+        self._case, self._executor, self._top = case, executor, top
+        self._files = project_files(top)
+        self._without_change = _without_change(top, base)
         root = case.project.root
-        folders = [x for s in case.suites for x in scratch.python_path(root, root / s.folder)]
-        entries = [*map(str, folders), *filter(None, [os.environ.get("PYTHONPATH")])]
-        self._env = {"PYTHONPATH": os.pathsep.join(entries)} if entries else {}
+        self._imports = [x for s in case.suites for x in import_folders(top, root, root / s.folder)]
 
     def answers(self, criteria: Sequence[Criterion]) -> dict[str, Proof | str]:
         """A proof for each criterion, or why there is none."""
         found: dict[str, Proof | str] = dict.fromkeys((each.id for each in criteria), _NO_ANSWER)
-        before = self._run(self._then, criteria)
+        before = self._run(self._without_change, criteria)
         if red := [each for each in criteria if each.id in before.red]:
-            control = self._run(self._now, red)
+            control = self._run({}, red)
             found |= {c.id: Proof.PROVEN if c.id in control.green else _COPY_FAILS for c in red}
         green = [each for each in criteria if each.id in before.green]
         doubtful = [each for each in green if not each.keep]
@@ -98,19 +96,23 @@ class _Experiment:
         return found | {c.id: Proof.PASSES_EITHER_WAY if is_loaded else _NOT_LOADED for c in green}
 
     def _loads_the_copy(self, criteria: Sequence[Criterion], before: _Outcome) -> bool:
-        code = [path for path in self._now if language_of(path)]
+        code = [path for path in self._without_change if language_of(path)]
         if before.faults or not code:
             return True  # the base's code made a difference already, or there is none to load
-        broken = self._run(self._then | dict.fromkeys(code, BROKEN), criteria)
+        broken = self._run(self._without_change | dict.fromkeys(code, BROKEN), criteria)
         return broken.faults > 0 or len(broken.green) < len(criteria)
 
-    def _run(self, files: Versions, criteria: Sequence[Criterion]) -> _Outcome:
-        case, scratch = self._case, self._scratch
-        scratch.write(files)
+    def _run(self, overlay: Overlay, criteria: Sequence[Criterion]) -> _Outcome:
+        case, executor = self._case, self._executor
         names = checks.test_names(Linker(case.agreement.criteria, case.files, case.past), criteria)
-        with self._executor.in_copy(scratch.twin(case.project.root), self._env):
-            runs = checks.run_suites(self._executor, case.suites, survey=True, names=names)
-            commands = checks.run_linked_commands(self._executor, criteria)
+        with scratch_copy(self._top, self._files, overlay) as copy:
+            isolate(self._top, copy)
+            first = [str(copy / folder) for folder in self._imports]
+            path = os.pathsep.join(filter(None, (*first, os.environ.get("PYTHONPATH"))))
+            root = copy / case.project.root.relative_to(self._top)
+            with executor.in_copy(root, {"PYTHONPATH": path} if path else {}):
+                runs = checks.run_suites(executor, case.suites, survey=True, names=names)
+                commands = checks.run_linked_commands(executor, criteria)
         tests = [test for run in runs for test in run.tests]
         errors = [error for run in runs for error in run.errors]
         linker = Linker(case.agreement.criteria, case.files, case.past, tests)
@@ -123,8 +125,8 @@ class _Experiment:
         )
 
 
-def _versions(top: Path, base: str) -> tuple[Versions, Versions]:
-    """The changed files that are not the tests' own: as they are, and without the change."""
+def _without_change(top: Path, base: str) -> dict[str, bytes | None]:
+    """The changed files that are not the tests' own, as the base had them."""
     at_base = files_at(top, base)
     paths = [
         path
@@ -133,5 +135,5 @@ def _versions(top: Path, base: str) -> tuple[Versions, Versions]:
         and (path in at_base or not may_hold_settings(path))  # the first tests bring their settings
     ]
     blobs = read_blobs(top, base, paths)
-    now: Versions = {p: (top / p).read_bytes() if (top / p).is_file() else None for p in paths}
-    return now, {path: without_change(path, blobs.get(path), now[path], at_base) for path in paths}
+    now = {path: (top / path).read_bytes() for path in paths if (top / path).is_file()}
+    return {path: without_change(path, blobs.get(path), now.get(path), at_base) for path in paths}
