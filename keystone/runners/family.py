@@ -4,7 +4,8 @@ import os
 import signal
 import subprocess
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,6 +63,28 @@ class Family:
             newest = {process for process in table if process.parent in parents} - members
             members |= newest
         return {process.group for process in members}
+
+
+@contextmanager
+def lifeline(group: int) -> Iterator[None]:
+    """Ends the group if we are killed outright, when none of our own code gets to run.
+
+    A shell waits on a pipe that only we hold. The system closes the pipe when we die.
+    """
+    script = (
+        f"read _ || {{ kill -TERM -{group} && sleep {GRACE_SECONDS:.0f} && kill -KILL -{group}; }}"
+    )
+    with subprocess.Popen(
+        ["/bin/sh", "-c", script],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    ) as watcher:
+        try:
+            yield
+        finally:
+            watcher.kill()
 
 
 def live_processes() -> list[Process]:

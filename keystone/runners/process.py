@@ -14,7 +14,7 @@ from pathlib import Path
 
 from keystone.errors import KeystoneError
 from keystone.model.results import CommandRun
-from keystone.runners.family import Family
+from keystone.runners.family import Family, lifeline
 from keystone.runners.logs import LogWriter, telling_lines
 from keystone.text.secrets import mask, secret_values
 
@@ -82,6 +82,7 @@ def _shell(
         family = Family(shell.pid)
         atexit.register(family.end)  # a daemon thread is stopped without unwinding
         stack.callback(atexit.unregister, family.end)
+        stack.enter_context(lifeline(shell.pid))
         stack.callback(family.end)
         yield shell, family
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from keystone.errors import KeystoneError
 from keystone.model.commands import Suite
-from keystone.model.results import Channel, CommandRun, LineCoverage, SuiteRun
+from keystone.model.results import Channel, Counts, LineCoverage, SuiteRun
 from keystone.runners.environment import project_env
 from keystone.runners.merge import merge_coverage, merge_reports
 from keystone.runners.process import Progress, run_process
@@ -41,10 +41,14 @@ def run_suite(
         )
         process = replace(process, command=mask(command, secrets))
         reports = [report for runner in RUNNERS for report in runner.collect(launch)]
-        if reports:
-            run = merge_reports(process, reports, Channel.RUNNER, secrets)
+        if reports or suite.result_files:
+            channel = Channel.RUNNER if reports else Channel.REPORT_FILE
+            reports += _from_files(launch, suite, started_ns, reports)
+            run = merge_reports(process, reports, channel, secrets)
         else:
-            run = _without_runner(process, launch, suite, started_ns, secrets)
+            from keystone.runners.console import read_console
+
+            run = read_console(process, launch)
         lines = _coverage(launch, suite, reports, started_ns) if coverage else run.coverage
     return replace(run, folder=suite.folder, coverage=lines)
 
@@ -67,18 +71,22 @@ def _prepared(
         yield launch
 
 
-def _without_runner(
-    process: CommandRun, launch: Launch, suite: Suite, started_ns: int, secrets: tuple[str, ...]
-) -> SuiteRun:
-    # These readers are imported late because most runs never need them.
-    if suite.result_files:
-        from keystone.runners.formats.results import read_result_files
+def _from_files(
+    launch: Launch, suite: Suite, started_ns: int, native: Sequence[Report]
+) -> list[Report]:
+    """The config's report files, but for one that a runner whom we heard wrote as well."""
+    if not suite.result_files:
+        return []
+    from keystone.runners.formats.results import read_result_files  # most runs never need it
 
-        reports = list(read_result_files(launch, suite.result_files, started_ns))
-        return merge_reports(process, reports, Channel.REPORT_FILE, secrets)
-    from keystone.runners.console import read_console
-
-    return read_console(process, launch)
+    heard = [Counts.of(report.tests) for report in native]
+    heard += [sum(heard, Counts())] if heard else []
+    reports = list(read_result_files(launch, suite.result_files, started_ns))
+    if sum((Counts.of(report.tests) for report in reports), Counts()) in heard:
+        reports = [report for report in reports if report.incomplete]
+    return [
+        report for report in reports if report.incomplete or Counts.of(report.tests) not in heard
+    ]
 
 
 def _coverage(

@@ -42,3 +42,14 @@ def test_a_report_file_counts_only_if_this_run_wrote_it(tmp_path):
 
     assert (fresh.channel, fresh.counts, codes(fresh)) == (Channel.REPORT_FILE, Counts(1), ())
     assert codes(stale) == ("run_incomplete",)
+
+
+def test_a_report_file_counts_beside_a_runner_but_not_twice(tmp_path):
+    suite = Suite("", ".", {}, result_files=("*.xml",))
+    failing = '<testsuite tests="1"><testcase name="other"><failure/></testcase></testsuite>'
+    files = {"test_a.py": "def test_a(): pass\n", "seed": failing}
+    command = "python -m pytest --junitxml=own.xml; cp seed other.xml"
+
+    run = run_project(tmp_path / "p", files, command, suite=suite)
+
+    assert (run.counts, codes(run)) == (Counts(1, 1), ("test_failed",))
