@@ -1,0 +1,34 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+READY := $(VENV)/.installed
+
+.PHONY: demo test lint bench example clean
+
+demo: $(READY)  ## Take a small project through the workflow, in .demo/
+	@$(BIN)/python examples/demo.py .demo/pantry
+
+test: $(READY)  ## Run the tests; those whose toolchain is missing are skipped by name
+	$(BIN)/python -m pytest -q -n auto $(ARGS)
+
+lint: $(READY)  ## Style, types and the layers
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+bench: $(READY)  ## Paired timings, of a wheel in a clean virtual environment
+	$(BIN)/python -m benchmarks.run $(ARGS)
+
+example: $(READY)  ## Write .keystone-example/ again from a run of the demo
+	$(BIN)/python examples/demo.py .demo/pantry --keep-example .keystone-example
+
+clean:
+	rm -rf $(VENV) .demo dist
+
+$(READY): pyproject.toml requirements-dev.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Keystone needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --requirement requirements-dev.txt
+	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	@touch $@
