@@ -18,7 +18,7 @@ _HERE_DOCUMENT = re.compile(
     re.S | re.M,
 )
 _OUTPUT = re.compile(r"""'[^']*'|"(?:\\.|[^\\"])*+"|\\.|(?<!\S)#.*|(?P<to>&?\d?>>?\|?)(?![&>])""")
-_OUTPUT_MARK = "\0"  # a word that no command holds; `split_commands` would drop a redirection
+_OUTPUT_MARK = "\ue000"  # stands in for a redirection, which `split_commands` would drop
 
 
 @dataclass(frozen=True)

@@ -105,6 +105,8 @@ def test_every_file_of_a_patch_counts(project, header):
         "F=.keystone/state.json; echo > $F",
         "bash -lc 'rm .keystone/state.json'",
         "dd if=x of=.keystone/state.json",
+        "cp $(ls 2>/dev/null) .keystone/state.json",
+        "x=$(echo > .keystone/state.json)",
         "find .keystone -name '*.json' -delete",
     ],
 )
