@@ -18,6 +18,7 @@ import time
 from collections.abc import Callable, Iterator
 from itertools import count, islice
 from pathlib import Path
+from typing import NamedTuple
 
 Line = dict[str, object]
 
@@ -80,6 +81,37 @@ def block(dice: random.Random) -> Iterator[tuple[str, str, str, Line]]:
     yield "review", "review-pass", "done", {}
 
 
+def one_second(dice: random.Random) -> Iterator[Line]:
+    return (line | {"ts": "2026-03-01T00:00:00Z"} for line in keystone_lines(dice))
+
+
+def all_distinct(dice: random.Random) -> Iterator[Line]:
+    for number, line in enumerate(shell_lines(dice)):
+        yield line | {"id": f"{number:016x}", "block": str(number), "failed_tests": [f"t{number}"]}
+
+
+def no_zone(dice: random.Random) -> Iterator[Line]:
+    return (line | {"ts": "2026-03-01T00:00:00"} for line in shell_lines(dice))
+
+
+class Case(NamedTuple):
+    lines: Callable[[random.Random], Iterator[Line]]
+    clones: int = 1
+    flags: tuple[str, ...] = ()
+
+
+CASES = {
+    "Keystone's lines: ids, and a block to 7 events": Case(keystone_lines),
+    "The same, half of them copies in a second clone": Case(keystone_lines, clones=2),
+    "A script's lines": Case(shell_lines),
+    "A script's lines, half of them copies": Case(shell_lines, clones=2),
+    "Keystone's lines, with `--html`": Case(keystone_lines, flags=("--html", os.devnull)),
+    "Keystone's lines, all in one second": Case(one_second),
+    "A new block and a new test in every line": Case(all_distinct),
+    "No zone in `ts`, so every line needs mending": Case(no_zone),
+}
+
+
 def write(root: Path, lines: Iterator[Line], events: int) -> Path:
     """All in one month, which is the worst case for memory."""
     path = root / ".keystone/telemetry/events/2026-03.jsonl"
@@ -103,9 +135,8 @@ def measure(argv: list[str]) -> tuple[float, float, bytes]:
     return usage.ru_utime + usage.ru_stime, peak_bytes / 1e6, output
 
 
-def compare(
-    lines: Callable[[random.Random], Iterator[Line]], clones: int, events: int, pairs: int
-) -> str:
+def compare(case: Case, events: int, pairs: int) -> str:
+    lines, clones, flags = case
     with tempfile.TemporaryDirectory() as folder:
         roots = [Path(folder, f"clone{number}") for number in range(clones)]
         first = write(roots[0], lines(random.Random(1)), events // clones)
@@ -115,8 +146,8 @@ def compare(
         bare, retro = [], []
         for _ in range(pairs):
             bare.append(measure([sys.executable, "-c", BARE, *files]))
-            command = [sys.executable, "-m", "keystone", "retro", "--json", *map(str, roots)]
-            retro.append(measure(command))
+            command = [sys.executable, "-m", "keystone", "retro", "--json", *flags]
+            retro.append(measure([*command, *map(str, roots)]))
             assert json.loads(retro[-1][2])["events"] == events // clones
     ratios = [ours[0] / theirs[0] for ours, theirs in zip(retro, bare, strict=True)]
     seconds = [f"{statistics.median(run[0] for run in runs):.2f} s" for runs in (bare, retro)]
@@ -127,9 +158,8 @@ def compare(
 def main(events: int = 1_000_000, pairs: int = 5) -> None:
     print(f"| {events:,} lines | orjson | retro | Ratio (range) | Peak memory |")
     print("|---|---|---|---|---|")
-    for name, lines in (("Keystone's", keystone_lines), ("A script's", shell_lines)):
-        for clones, where in ((1, "in one file"), (2, "half of them copies in a second clone")):
-            print(f"| {name}, {where} | {compare(lines, clones, events, pairs)} |", flush=True)
+    for name, case in CASES.items():
+        print(f"| {name} | {compare(case, events, pairs)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -108,7 +108,7 @@ def _salvage(raw: bytes, kind: type[AnyLine]) -> AnyLine | Skipped:
     if not text:
         return Skipped.BLANK
     try:
-        values = json.loads(text)
+        values = json.loads(text, parse_int=float)  # `int` refuses thousands of digits
     except (ValueError, RecursionError):
         return Skipped.DAMAGED
     if not isinstance(values, dict):
