@@ -15,7 +15,7 @@ MAX_LINE_BYTES = 4 * 1024 * 1024
 _CHUNK_BYTES = 64 * 1024  # what is decoded at once stays in the processor's cache
 
 _OWN = f"{layout.EVENTS}/*.jsonl"
-_PULLED = f"{layout.HOME}/shared/*/events/*.jsonl"
+_PULLED = f"{layout.SHARED}/*/events/*.jsonl"
 
 
 def read_events(root: Path) -> Iterator[Event]:
