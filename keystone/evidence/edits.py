@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from keystone.evidence.assertions import Helpers
-from keystone.model.sources import Snippet, SourceTest
+from keystone.model.sources import WILDCARD, Snippet, SourceTest
 from keystone.text.clean import listed
 
 
@@ -101,4 +101,4 @@ def _quotes(snippets: list[Snippet]) -> str:
 
 
 def _shown(values: list[str]) -> str:
-    return listed([repr(value) for value in values], 2)
+    return listed([repr("".join(value.partition(WILDCARD)[:2])) for value in values], 2)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-from keystone.model.sources import Snippet, words_of
+from keystone.model.sources import WILDCARD, Snippet, words_of
 
 MAX_QUOTE = 160
 MAX_VALUE = 32
@@ -55,8 +55,9 @@ class Code:
     markers: list[Snippet] = field(default_factory=list)
 
     def add_value(self, value: str) -> None:
-        plain = len(value) <= MAX_VALUE and value.isascii()
-        self.values.add(value if plain else digest(value))
+        """A long value is kept as its start, to show, and a digest, to compare."""
+        start = value[:MAX_VALUE].encode(errors="replace").decode()
+        self.values.add(value if start == value else f"{start}{WILDCARD}{digest(value)}")
 
 
 @dataclass(frozen=True)

@@ -202,3 +202,12 @@ def test_an_empty_override_guts_an_inherited_test():
     ran = f"{FILE}::TestA::test_a"
 
     assert told(sealed(before, ran), after, suite_run(ran)) == ["test_changed"]
+
+
+def test_a_long_value_is_compared_whole_and_shown_in_part():
+    source = "def test_a():\n    want = '{}'\n    assert f() == want\n"
+    before, after = (parsed({FILE: source.format("x" * 40 + end)}) for end in "ab")
+
+    (finding,) = compare(sealed(before, A), after, (), [suite_run(A)]).findings
+
+    assert f"used '{'x' * 32}…'; now" in finding.defect
