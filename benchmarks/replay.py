@@ -12,8 +12,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from keystone.errors import KeystoneError
-from keystone.evidence.attendance import completed
-from keystone.evidence.baseline import compare
+from keystone.evidence.baseline.attendance import completed
+from keystone.evidence.baseline.compare import compare
 from keystone.gates.baseline import baseline_at
 from keystone.model.baseline import Baseline
 from keystone.model.commands import Suite

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from keystone.evidence.edits import pinned_edit
+from keystone.evidence.baseline.edits import pinned_edit
 from keystone.evidence.failures import defects
 from keystone.evidence.linking import TestLink
 from keystone.evidence.runs import is_environmental, judge_command

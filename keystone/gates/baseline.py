@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from keystone.errors import KeystoneError
-from keystone.evidence.attendance import completed, names_every_test
-from keystone.evidence.baseline import compare
+from keystone.evidence.baseline.attendance import completed, names_every_test
+from keystone.evidence.baseline.compare import compare
 from keystone.evidence.matching import match_sources
 from keystone.model.baseline import Baseline, Comparison, Pin
 from keystone.model.plans import Waiver

@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 
-from keystone.evidence.baseline import compare
+from keystone.evidence.baseline.compare import compare
 from keystone.evidence.matching import match_sources
 from keystone.model.baseline import Baseline, Comparison, Pin
 from keystone.model.plans import Waiver

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from posixpath import basename, dirname, splitext
 
-from keystone.evidence.assertions import Helpers
-from keystone.evidence.attendance import Attendance, Record
-from keystone.evidence.selection import SettingsChange
+from keystone.evidence.baseline.assertions import Helpers
+from keystone.evidence.baseline.attendance import Attendance, Record
+from keystone.evidence.baseline.settings import SettingsChange
 from keystone.model.results import Status
 from keystone.model.sources import Snippet, SourceTest
 from keystone.text.clean import counted, listed

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Sequence
 from posixpath import basename
 
-from keystone.evidence.likeness import Likeness, features
+from keystone.evidence.baseline.likeness import Likeness, features
 from keystone.model.sources import SourceTest
 
 MAX_CANDIDATES = 10  # for each missing test
@@ -22,10 +22,10 @@ _SAMENESS: tuple[Callable[[SourceTest], Hashable], ...] = (
 )
 
 
-class Heirs:
+class Successors:
     """Pairs tests by place, then by body, then by what they hold.
 
-    `may_inherit` keeps a loose likeness from passing off a trivial test as an edit. A `reserved`
+    `may_succeed` keeps a loose likeness from passing off a trivial test as an edit. A `reserved`
     test is known to have been written for another purpose, so it needs more than a likeness.
     """
 
@@ -33,10 +33,10 @@ class Heirs:
         self,
         earlier: Sequence[SourceTest],
         later: Sequence[SourceTest],
-        may_inherit: Callable[[SourceTest, SourceTest], bool],
+        may_succeed: Callable[[SourceTest, SourceTest], bool],
         reserved: Collection[str] = (),
     ) -> None:
-        self._heirs: dict[int, SourceTest] = {}
+        self._successors: dict[int, SourceTest] = {}
         missing, unclaimed = list(earlier), list(later)
         for sameness in _SAMENESS:
             missing, unclaimed = self._pair(missing, unclaimed, sameness)
@@ -49,12 +49,12 @@ class Heirs:
         if missing:
             free = {id(test) for test in unclaimed if test.key not in reserved}
             staying = [(old, new) for old in earlier if (new := self.of(old))]
-            self._pair_by_likeness(missing, free, Likeness(earlier, later, staying), may_inherit)
-        claimed = set(map(id, self._heirs.values()))
+            self._pair_by_likeness(missing, free, Likeness(earlier, later, staying), may_succeed)
+        claimed = set(map(id, self._successors.values()))
         self.newcomers = [test for test in unclaimed if id(test) not in claimed]
 
     def of(self, old: SourceTest) -> SourceTest | None:
-        return self._heirs.get(id(old))
+        return self._successors.get(id(old))
 
     def _pair(
         self,
@@ -69,7 +69,7 @@ class Heirs:
             waiting[sameness(test)].append(test)
         for old in sorted(earlier, key=lambda test: bool(test.skip)):
             if alike := waiting.get(sameness(old)):
-                self._heirs[id(old)] = alike.popleft()
+                self._successors[id(old)] = alike.popleft()
         left = {id(test) for tests in waiting.values() for test in tests}
         return [x for x in earlier if not self.of(x)], [x for x in later if id(x) in left]
 
@@ -78,7 +78,7 @@ class Heirs:
         missing: list[SourceTest],
         free: set[int],
         likeness: Likeness,
-        may_inherit: Callable[[SourceTest, SourceTest], bool],
+        may_succeed: Callable[[SourceTest, SourceTest], bool],
     ) -> None:
         holders: dict[str, list[int]] = defaultdict(list)
         for index, (_, gain) in enumerate(self._gains):
@@ -94,10 +94,10 @@ class Heirs:
                 new = self._gains[index][0]
                 offers.append((likeness.score(old, new), old, new))
         for _, old, new in sorted(offers, key=lambda offer: -offer[0]):
-            if self.of(old) or not may_inherit(old, new):
+            if self.of(old) or not may_succeed(old, new):
                 continue
             is_split = features(old) <= self.gained and bool(old.assertions)
             is_renamed = id(new) in free and (is_split or likeness.is_renamed(old, new))
             if is_renamed or likeness.is_merged(old, new):
-                self._heirs[id(old)] = new
+                self._successors[id(old)] = new
                 free.discard(id(new))

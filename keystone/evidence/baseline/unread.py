@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from keystone.evidence.alarms import Alarm
-from keystone.evidence.attendance import Attendance
+from keystone.evidence.baseline.alarms import Alarm
+from keystone.evidence.baseline.attendance import Attendance
 from keystone.model.baseline import Baseline
 from keystone.model.results import Status
 from keystone.model.sources import SourceTest

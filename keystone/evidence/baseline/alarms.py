@@ -25,7 +25,7 @@ class Alarm:
     test: SourceTest  # as it was
     was: str
     now: str
-    heir: SourceTest | None = None
+    successor: SourceTest | None = None
     ids: tuple[str, ...] = ()  # of the results that it is about, which a waiver may name
 
     @property
@@ -33,7 +33,7 @@ class Alarm:
         return self.test.key if self.test.file else self.ids[0]
 
     def is_named(self, name: str) -> bool:
-        tests = filter(None, (self.test, self.heir))
+        tests = filter(None, (self.test, self.successor))
         return name in self.ids or any(name in spellings(x.file, x.groups, x.name) for x in tests)
 
 
@@ -99,7 +99,7 @@ def _reason(code: Code, alarms: list[Alarm]) -> Reason:
 
 def _finding(alarms: list[Alarm]) -> Finding:
     alarm, *others = alarms
-    test = alarm.heir
+    test = alarm.successor
     if test:
         cited = Citation(test.file, test.lines, test.name, test.heading.strip())
     else:

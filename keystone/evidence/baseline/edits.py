@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from keystone.evidence.assertions import Helpers
+from keystone.evidence.baseline.assertions import Helpers
 from keystone.model.sources import WILDCARD, Snippet, SourceTest
 from keystone.text.clean import listed
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from keystone.evidence import edits
-from keystone.evidence.alarms import Alarm, settings_findings, worded
-from keystone.evidence.assertions import Helpers, is_delegated, is_gutted
-from keystone.evidence.attendance import Attendance, Record
-from keystone.evidence.heirs import Heirs
-from keystone.evidence.losses import Losses, new_markers
-from keystone.evidence.selection import SettingsChange
-from keystone.evidence.unread import unread_alarms
+from keystone.evidence.baseline import edits
+from keystone.evidence.baseline.alarms import Alarm, settings_findings, worded
+from keystone.evidence.baseline.assertions import Helpers, is_delegated, is_gutted
+from keystone.evidence.baseline.attendance import Attendance, Record
+from keystone.evidence.baseline.losses import Losses, new_markers
+from keystone.evidence.baseline.settings import SettingsChange
+from keystone.evidence.baseline.successors import Successors
+from keystone.evidence.baseline.unread import unread_alarms
 from keystone.model.baseline import Baseline, Comparison, Pin
 from keystone.model.plans import Waiver
 from keystone.model.results import Status, SuiteRun
@@ -48,19 +48,19 @@ class _Judge:
         self._then, self._now = Helpers(baseline.files), Helpers(files, baseline.files)
         self._record, self._attendance = Record(baseline), Attendance(runs, files)
         pinned = {pin.test.key for pin in pins}
-        self._heirs = Heirs(self._earlier, self._later, self._may_inherit, pinned)
+        self._successors = Successors(self._earlier, self._later, self._may_succeed, pinned)
         self._losses = Losses(
-            self._record, self._attendance, settings, self._then, self._now, self._heirs.gained
+            self._record, self._attendance, settings, self._then, self._now, self._successors.gained
         )
 
     def alarms(self) -> Iterator[Alarm]:
         pinned = {alarm.test.key: alarm for alarm in self._pinned()}
         yield from pinned.values()
         for old in self._earlier:
-            if old.key not in pinned and (alarm := self._older(old, self._heirs.of(old))):
+            if old.key not in pinned and (alarm := self._older(old, self._successors.of(old))):
                 yield replace(alarm, ids=tuple(self._record.having(Status.PASSED, old.key)))
         unseen = {file.path for file in self._baseline.files if file.unparsed}
-        for new in self._heirs.newcomers:
+        for new in self._successors.newcomers:
             if not (new.skip or new.key in pinned or new.file in unseen or self._now.asserts(new)):
                 yield self._hollow(new)
         if self._attendance.completed:
@@ -75,7 +75,7 @@ class _Judge:
                 return Alarm(Code.TEST_CHANGED, old, edits.gutting(old).was, now, new)
         return Alarm("asserts_nothing", new, "is new, and asserts nothing", "", new)
 
-    def _may_inherit(self, old: SourceTest, new: SourceTest) -> bool:
+    def _may_succeed(self, old: SourceTest, new: SourceTest) -> bool:
         return not new.skip and (self._now.asserts(new) or not self._then.asserts(old))
 
     def _is_comparable(self, old: SourceTest, new: SourceTest) -> bool:
@@ -87,9 +87,9 @@ class _Judge:
         # An older test that is still in its place is no pinned test's new name.
         older = {test.key for test in self._earlier} - {test.key for test in tests}
         later = [test for test in self._later if test.key not in older]
-        heirs = Heirs(list(tests), later, self._may_inherit)
+        successors = Successors(list(tests), later, self._may_succeed)
         for old, criterion in tests.items():
-            new, was = heirs.of(old), f"was pinned for {criterion}"
+            new, was = successors.of(old), f"was pinned for {criterion}"
             if lost := self._loss(old, new, known_to_run=True):
                 yield Alarm(Code.TEST_LOST, old, was, lost, new)
             elif new and (edit := self._pinned_edit(old, new)):
@@ -135,7 +135,7 @@ class _Judge:
         if old is new or not self._is_comparable(old, new):
             return None
         delegated = is_delegated(old, self._then, new, self._now)
-        edit = edits.weakening(old, new, self._heirs.gained, delegated)
+        edit = edits.weakening(old, new, self._successors.gained, delegated)
         if edit := edit or edits.shadowing(old, self._then, new):
             now = edit.now if new.name == old.name else f"as {new.name}, {edit.now}"
             return Alarm("assertions_changed", old, edit.was or "is an older test", now, new)
@@ -150,7 +150,7 @@ class _Judge:
             yield from self._by_count()
             return
         unread = [
-            x.key for x in self._earlier if x.file in self._unparsed and not self._heirs.of(x)
+            x.key for x in self._earlier if x.file in self._unparsed and not self._successors.of(x)
         ]
         passed = [x for key in (None, *unread) for x in self._record.having(Status.PASSED, key)]
         yield from unread_alarms(passed, self._baseline, self._attendance)
@@ -158,9 +158,10 @@ class _Judge:
     def _by_count(self) -> Iterator[Alarm]:
         """With only a summary to go by, fewer passes than the sources explain are a loss."""
         before, after = self._baseline.passed, self._attendance.passed
-        heirs = [(old, self._heirs.of(old)) for old in self._earlier]
+        successors = [(old, self._successors.of(old)) for old in self._earlier]
         intact = all(
-            new and (new.body, new.rows, new.skip) == (x.body, x.rows, x.skip) for x, new in heirs
+            new and (new.body, new.rows, new.skip) == (x.body, x.rows, x.skip)
+            for x, new in successors
         )
         if after < before and intact and self._attendance.green:
             suite = SourceTest("", (), "suite", (0, 0))

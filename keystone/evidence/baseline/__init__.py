@@ -1,0 +1,1 @@
+"""Comparing today's tests with a baseline. The rule starts in `compare`."""
