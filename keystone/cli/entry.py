@@ -3,15 +3,18 @@
 Scripts and hooks call a few commands very often, so those start without loading typer.
 """
 
+import gc
 import os
 import sys
 
 from keystone.errors import EXIT_ERROR, EXIT_INTERRUPTED, KeystoneError
 
 _ROOT_FLAG = "--project-root"
+_OBJECTS_PER_COLLECTION = 100_000  # at the default, imports alone set off a hundred collections
 
 
 def main() -> int:
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     args = _root_flag_last(sys.argv[1:])
     try:
         status = _dispatch(args)
@@ -27,6 +30,7 @@ def main() -> int:
     except OSError as error:
         cause = f"{error.filename or 'The system refused'}: {error.strerror or error}."
         status = _report(KeystoneError(cause, "Check the path, permissions and free space."), args)
+    gc.freeze()  # nothing needs collecting on the way out
     return status
 
 
@@ -43,6 +47,10 @@ def _dispatch(args: list[str]) -> int:
         from keystone.cli import state_access
 
         return state_access.run(args[1], args[2:])
+    if args in (["check"], ["check", "--json"]):
+        from keystone.cli.checking import check
+
+        return check(None, push=False, commit=None, as_json="--json" in args)
 
     from keystone.cli import app
 

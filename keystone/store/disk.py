@@ -1,8 +1,9 @@
 """Writes that survive a crash, and the one lock that orders them."""
 
+import fcntl
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 from keystone.errors import KeystoneError
 from keystone.store import layout
@@ -79,20 +80,33 @@ def make_home(root: Root, *, shared: bool = False) -> None:
 @contextmanager
 def locked(root: Root) -> Iterator[None]:
     """Held around each change of state, block or telemetry; never while a project command runs."""
-    from filelock import FileLock, Timeout  # slow to import, and readers need no lock
-
     make_home(root)
-    lock = FileLock(f"{root}/{layout.LOCK}", timeout=LOCK_TIMEOUT_SECONDS, fallback_to_soft=False)
-    with writing(lock.lock_file):
-        try:
-            lock.acquire()
-        except Timeout as error:
-            cause = f"Another process has held {layout.LOCK} for {LOCK_TIMEOUT_SECONDS} seconds."
-            raise KeystoneError(cause, "Let it finish or end it; don't delete the file.") from error
-    try:
+    path = f"{root}/{layout.LOCK}"
+    with ExitStack() as held:
+        with writing(path):
+            # Importing filelock costs more than a whole write, so it is loaded only to wait.
+            if not _take_if_free(held.enter_context(open(path, "ab")).fileno()):
+                _wait_for(path, held)
         yield
-    finally:
-        lock.release()
+
+
+def _take_if_free(descriptor: int) -> bool:
+    """The same `flock` that filelock takes. Closing the file, or dying, releases it."""
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def _wait_for(path: str, held: ExitStack) -> None:
+    from filelock import FileLock, Timeout
+
+    try:
+        held.enter_context(FileLock(path, timeout=LOCK_TIMEOUT_SECONDS, fallback_to_soft=False))
+    except Timeout as error:
+        cause = f"Another process has held {layout.LOCK} for {LOCK_TIMEOUT_SECONDS} seconds."
+        raise KeystoneError(cause, "Let it finish or end it; don't delete the file.") from error
 
 
 def _holds(path: str, text: str) -> bool:

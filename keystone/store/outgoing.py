@@ -18,7 +18,6 @@ from keystone.text.clean import printable
 from keystone.text.local_paths import path_hider
 from keystone.text.secrets import mask, secret_values
 
-
 _LONGEST_LABEL = 30
 
 

@@ -12,7 +12,6 @@ from keystone.store.event_line import decode_lines
 from keystone.store.events import MAX_LINE_BYTES
 from keystone.store.receipts import RECEIPT
 
-
 _PADDING = b"\xef\xbb\xbf \t\r"  # a byte-order mark, or white space
 
 

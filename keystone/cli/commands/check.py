@@ -4,11 +4,8 @@ from typing import Annotated
 
 import typer
 
+from keystone.cli.checking import check
 from keystone.cli.options import Json, Root
-from keystone.cli.output import show
-from keystone.errors import UsageError
-from keystone.gates.project import open_project
-from keystone.stages.check import check_gated, check_verified
 
 
 def command(
@@ -20,12 +17,4 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Exit 0 if the latest verify passed and still holds, else 3. It runs nothing."""
-    if commit and not push:
-        raise UsageError("--commit goes with --push.", "Run `keystone check --push --commit REF`.")
-    project = open_project(root)
-    if push:
-        check_gated(project, commit)
-    else:
-        check_verified(project)
-    text = "a full gate is green" if push else "the latest verify passed"
-    show(f"pass: {text}, and nothing has changed since", {"fresh": True}, as_json=as_json)
+    check(root, push=push, commit=commit, as_json=as_json)

@@ -29,9 +29,11 @@ def try_case(case: Case, executor: Executor, blank: Receipt) -> tuple[Receipt, L
     run_tests = partial(checks.run_suites, executor, case.suites, coverage=case.request.coverage)
     full = None
     if case.request.full:
+        from keystone.gates.change import change_since
         from keystone.gates.full import run_beside_tests  # loads every gate
 
-        full = run_beside_tests(executor, case.suites, run_tests)
+        change = case.base and change_since(case.project, case.base, case.request.base or "")
+        full = run_beside_tests(executor, case.suites, run_tests, change or None)
     runs = full.runs if full else run_tests()
     commands = checks.run_linked_commands(executor, case.agreement.criteria)
     coverage, coverage_evidence = _coverage(case, executor, runs)
