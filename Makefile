@@ -9,7 +9,7 @@ demo: $(READY)  ## Take a small project through the workflow, in .demo/
 	@$(BIN)/python examples/demo.py .demo/pantry
 
 test: $(READY)  ## Run the tests; those whose toolchain is missing are skipped by name
-	$(BIN)/python -m pytest -q -n auto $(ARGS)
+	$(BIN)/python -m pytest -q -n auto --dist loadfile $(ARGS)
 
 lint: $(READY)  ## Style, types and the layers
 	$(BIN)/ruff check .
