@@ -1,0 +1,1 @@
+"""Paired measurements. `make bench` runs them."""
