@@ -8,6 +8,14 @@ THRESHOLD = {"jest.config.json": '{"coverageThreshold": {"global": {"lines": 100
 
 SAMPLES = JEST.shared_samples() | {
     "no_test_files": JEST.sample(PASSES, script="jest elsewhere", reasons=("no_tests_ran",)),
+    "empty_file": JEST.sample(reasons=("no_tests_ran",)),
+    "empty_file_beside_a_test": JEST.sample(
+        PASSES,
+        script="jest --runInBand || true",
+        files={"test/empty.test.js": ""},
+        reasons=("command_failed",),
+        says="test/empty.test.js",
+    ),
     "syntax_error": JEST.sample("it(", reasons=("command_failed",), says="SyntaxError"),
     "dormant_threshold": JEST.sample(PASSES, files=THRESHOLD, **COVERAGE),
     "own_threshold": JEST.sample(

@@ -15,6 +15,7 @@ CONFIG = {
 SAMPLES = SHARED | {
     "early_exit": replace(SHARED["early_exit"], reasons=("test_failed",)),  # vitest traps the call
     "no_test_files": VITEST.sample(PASSES, script="vitest run other", reasons=("no_tests_ran",)),
+    "empty_group": VITEST.sample("describe('later', () => {});", reasons=("no_tests_ran",)),
     "unhandled_rejection": VITEST.sample(
         "it('leaks', async () => {\n"
         "  Promise.reject(new Error('late'));\n"

@@ -6,6 +6,7 @@ const path = require("path");
 const { Journal, describe } = require("./journal.cjs");
 
 const STATUSES = { passed: "passed", failed: "failed" };
+const EMPTY = /Your test suite must contain at least one test/;
 
 let journal = null;
 let coverageIsOurs = false;
@@ -17,7 +18,11 @@ class Reporter {
 
   onTestResult(_, result) {
     const file = result.testFilePath;
-    if (result.testExecError) journal.error({ file, ...loadError(result) });
+    if (result.testExecError) {
+      const error = { file, ...loadError(result) };
+      if (EMPTY.test(error.message)) journal.empty(error);
+      else journal.error(error);
+    }
     for (const test of result.testResults) {
       const status = test.failing && test.status === "passed" ? "skipped" : STATUSES[test.status];
       journal.test({
@@ -34,12 +39,7 @@ class Reporter {
 
   onRunComplete(_, all) {
     const done = all.numPassedTestSuites + all.numFailedTestSuites + all.numPendingTestSuites;
-    const cutShort = all.wasInterrupted || done < all.numTotalTestSuites;
-    journal.finish({
-      incomplete: cutShort && !journal.anyFailed ? "jest did not run every test file" : "",
-      stopped_early: cutShort && journal.anyFailed,
-      found_no_tests: !all.numTotalTests && !journal.anyFailed,
-    });
+    journal.conclude(all.wasInterrupted || done < all.numTotalTestSuites);
   }
 
   getLastError() {}

@@ -33,12 +33,15 @@ class Journal {
     this.file = openSync(path.join(folder, `${this.name}.${runner}.jsonl`), "a");
     this.state = "loading"; // then "running", then "finished"
     this.anyFailed = false;
+    this.anyTests = false;
+    this.emptyFiles = [];
     this.isWhole = true;
     this.ending = {};
     process.on("exit", (code) => this.close(code));
   }
 
   test(fields) {
+    this.anyTests = true;
     if (fields.status === "failed") this.anyFailed = true;
     this.add("test", fields);
   }
@@ -46,6 +49,21 @@ class Journal {
   error(fields) {
     this.anyFailed = true;
     this.add("error", fields);
+  }
+
+  /** The runner's complaint about a file or group with no test. Alone, it means that none ran. */
+  empty(fields) {
+    this.emptyFiles.push(fields);
+  }
+
+  /** Ends a run whose every test has been recorded, or which was `cutShort`. */
+  conclude(cutShort) {
+    if (this.anyTests || cutShort) for (const fields of this.emptyFiles) this.error(fields);
+    this.finish({
+      incomplete: cutShort && !this.anyFailed ? `${this.runner} did not run every test` : "",
+      stopped_early: cutShort && this.anyFailed,
+      found_no_tests: !this.anyTests && !this.anyFailed,
+    });
   }
 
   finish(ending) {

@@ -67,14 +67,7 @@ function listen() {
     if (what.type === "test") record(what, "failed", describe(error));
     else journal.error({ file: what.file, ...describe(error) });
   });
-  runner.on("end", () => {
-    const cutShort = seen < expected;
-    journal.finish({
-      incomplete: cutShort && !journal.anyFailed ? "mocha did not run every test" : "",
-      stopped_early: cutShort && journal.anyFailed,
-      found_no_tests: !seen && !journal.anyFailed,
-    });
-  });
+  runner.on("end", () => journal.conclude(seen < expected));
 }
 
 function focusedIn(suite) {

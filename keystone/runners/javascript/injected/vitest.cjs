@@ -10,6 +10,7 @@ const { Journal, describe } = require("./journal.cjs");
 const RUNS_NO_TESTS =
   /^(?:list|bench|init|complete|-h|--help|-v|--version|--list-?tags|--clear-?cache)$/i;
 const ON_CONSOLE = /^(?:default|basic|verbose|dot|tree|agent|minimal)$/;
+const EMPTY = /^No test (?:suite found in file|found in suite)/;
 
 let journal = null;
 let hasOwnReporterFlag = false;
@@ -56,20 +57,15 @@ class Reporter {
   record(files, errors, interrupted) {
     const unfinished = files.flatMap((file) => recordSuite(file, file.filepath, [])).length;
     for (const error of errors) journal.error(failure(error));
-    const cutShort = interrupted || unfinished > 0;
-    journal.finish({
-      incomplete: cutShort && !journal.anyFailed ? "vitest did not run every test" : "",
-      stopped_early: cutShort && journal.anyFailed,
-      found_no_tests: !journal.anyFailed && files.every((file) => !file.tasks.length),
-    });
+    journal.conclude(interrupted || unfinished > 0);
   }
 }
 
 /** Returns the tests that have no outcome. */
 function recordSuite(suite, file, groups) {
   for (const error of (suite.result && suite.result.errors) || []) {
-    const isEmptyFile = /^No test suite found in file/.test(error.message);
-    if (!isEmptyFile) journal.error({ file, ...failure(error) });
+    if (EMPTY.test(error.message)) journal.empty({ file, ...failure(error) });
+    else journal.error({ file, ...failure(error) });
   }
   return suite.tasks.flatMap((task) =>
     task.type === "suite"
