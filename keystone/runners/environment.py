@@ -23,6 +23,8 @@ GIT_LOCAL = (
     "GIT_SHALLOW_FILE",
     "GIT_WORK_TREE",
 )
+# A test that runs Keystone on a project of its own would be sent to this one instead.
+OUR_ROOT = ("KEYSTONE_PROJECT_ROOT",)
 # Set when Keystone is itself started by a test. They tell a runner that it is only a worker.
 OUTER_RUN = (
     "JEST_WORKER_ID",
@@ -38,7 +40,8 @@ PYTHON3_AS_PYTHON = Path(__file__).with_name("python") / "fallback"
 
 def project_env(folder: Path, root: Path) -> dict[str, str]:
     """Ours, changed so that a bare `python` or `pytest` means the project's own."""
-    env = {name: text for name, text in os.environ.items() if name not in GIT_LOCAL + OUTER_RUN}
+    withheld = {*GIT_LOCAL, *OUR_ROOT, *OUTER_RUN}
+    env = {name: text for name, text in os.environ.items() if name not in withheld}
     path = env.get("PATH", os.defpath).split(os.pathsep)
     if chosen := _python_environment(env, folder, root):
         programs = str(chosen / "bin")

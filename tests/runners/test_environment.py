@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from keystone.runners.environment import project_env
+from keystone.store.layout import ROOT_VARIABLE
 
 
 def make_environment(prefix, *programs):
@@ -64,8 +65,9 @@ def test_python3_stands_in_for_python(ours, tmp_path):
     assert subprocess.check_output(["python"], env=project_env(tmp_path, tmp_path)) == b"system\n"
 
 
-def test_a_git_hooks_variables_are_left_out(tmp_path, monkeypatch):
-    monkeypatch.setenv("GIT_INDEX_FILE", "elsewhere")
+@pytest.mark.parametrize("variable", ["GIT_INDEX_FILE", ROOT_VARIABLE])
+def test_variables_that_point_at_this_project_are_left_out(tmp_path, monkeypatch, variable):
+    monkeypatch.setenv(variable, "elsewhere")
     env = project_env(tmp_path, tmp_path)
-    assert "GIT_INDEX_FILE" not in env
+    assert variable not in env
     assert "GIT_CONFIG_GLOBAL" in env
