@@ -2,13 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from posixpath import basename, dirname, normpath, splitext
 
 from keystone.model.results import TestResult
 from keystone.model.sources import WILDCARD, SourceTest, TestFile
 
 _PARAMETER = re.compile(r"[\[(/].*|::case_\d+.*", re.DOTALL)
+_WORD = re.compile(r"\w+")
 _SPEC_NUMBER = re.compile(r"^test_\d{4}_")  # minitest numbers its `it` blocks
 _SUITE_METHOD = re.compile(r"\bTest\w*/(Test\w*)")  # testify runs them as subtests
 
@@ -169,14 +171,23 @@ class TestIndex:
         name = plain_name(name)
         if name in self._exact:
             return tuple(self._exact[name])
-        ending = re.split(r"::|[.#/ ]", name)[-1].partition("[")[0]
-        return tuple(x for x in self._results if self._answers(x, name, ending))
+        # A result that answers to the name has each of its words, so the rarest one will do.
+        holders = (self._by_word.get(word, ()) for word in _WORD.findall(name))
+        candidates = min(holders, key=len, default=self._results)
+        return tuple(result for result in candidates if self._answers(result, name))
 
-    def _answers(self, result: TestResult, name: str, ending: str) -> bool:
+    @cached_property
+    def _by_word(self) -> dict[str, Sequence[TestResult]]:
+        found: dict[str, list[TestResult]] = defaultdict(list)
+        for result in self._results:
+            source = self._sources.get(result.id)
+            names = (result.id, result.name, result.file, *result.groups, source and source.key)
+            for word in set(_WORD.findall(" ".join(filter(None, names)))):
+                found[word].append(result)
+        return dict(found)
+
+    def _answers(self, result: TestResult, name: str) -> bool:
         source = self._sources.get(result.id)
-        words = (result.id, result.file or "", *result.groups, source.key if source else "")
-        if not any(ending in word for word in (result.name, *words)):
-            return False
         if result.id.endswith((f"::{name}", f".{name}")) and name.startswith(result.name):
             return True  # one parameter or subtest
         return (

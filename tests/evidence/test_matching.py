@@ -1,6 +1,7 @@
 import pytest
 
-from keystone.evidence.matching import TestIndex, match_sources
+from keystone.evidence import matching
+from keystone.evidence.matching import TestIndex, match_sources, spellings
 from tests.support.sources import parsed, result
 
 FILES = parsed(
@@ -86,3 +87,12 @@ def test_a_go_test_answers_to_its_file_and_a_subtest_to_its_path():
 
     assert index.named("q/a_test.go::TestA") == (results[1],)
     assert index.named("TestA/one") == tuple(results)
+
+
+def test_a_name_is_tried_only_on_the_results_that_share_its_rarest_word(monkeypatch):
+    results = [result(f"t/test_{n}.py::Test{m}::test_it") for n in range(40) for m in range(50)]
+    index, tried = TestIndex(results), []
+    monkeypatch.setattr(matching, "spellings", lambda *x: tried.append(x) or spellings(*x))
+
+    assert index.named("t.test_7.Test9.test_it") == (results[7 * 50 + 9],)
+    assert len(tried) == 40
