@@ -1,4 +1,4 @@
-"""The journals that our Python and JavaScript reporters write.
+"""The journals that our Python, JavaScript and Ruby reporters write.
 
 Each start of a runner opens a file of its own, adds a JSON line for each event as it happens,
 and closes with an `end` line. So a process that dies leaves what it saw, and no `end`.

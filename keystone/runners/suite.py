@@ -74,19 +74,23 @@ def _prepared(
 def _from_files(
     launch: Launch, suite: Suite, started_ns: int, native: Sequence[Report]
 ) -> list[Report]:
-    """The config's report files, but for one that a runner whom we heard wrote as well."""
+    """The config's report files, less those with a runner's own counts: it wrote them too."""
     if not suite.result_files:
         return []
     from keystone.runners.formats.results import read_result_files  # most runs never need it
 
-    heard = [Counts.of(report.tests) for report in native]
-    heard += [sum(heard, Counts())] if heard else []
     reports = list(read_result_files(launch, suite.result_files, started_ns))
-    if sum((Counts.of(report.tests) for report in reports), Counts()) in heard:
-        reports = [report for report in reports if report.incomplete]
+    heard = [*(Counts.of(report.tests) for report in native), _total(native)] if native else []
+    all_heard = _total(reports) in heard
     return [
-        report for report in reports if report.incomplete or Counts.of(report.tests) not in heard
+        report
+        for report in reports
+        if report.incomplete or report.errors or not (all_heard or Counts.of(report.tests) in heard)
     ]
+
+
+def _total(reports: Sequence[Report]) -> Counts:
+    return sum((Counts.of(report.tests) for report in reports), Counts())
 
 
 def _coverage(

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from keystone.runners.protocol import Launch, Report
-from keystone.runners.watch.install import intercept
-from keystone.runners.watch.records import records
+from keystone.runners.shims.records import records
+from keystone.runners.shims.watch import intercept
 
 SHIM = Path(__file__).with_name("injected") / "dart.sh"
 

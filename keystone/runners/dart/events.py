@@ -10,7 +10,7 @@ from keystone.model.results import LineCoverage, LoadError, Status, TestResult
 from keystone.runners.formats.fields import first_line
 from keystone.runners.formats.sources import Sources
 from keystone.runners.protocol import Launch, Report
-from keystone.runners.watch.records import Record
+from keystone.runners.shims.records import Record
 
 EXIT_NO_TESTS = 79
 NOT_SOLO = 'does not have "solo"'  # why the other tests are skipped when one is marked `solo`

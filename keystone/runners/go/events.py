@@ -13,7 +13,7 @@ from keystone.runners.formats.fields import first_line
 from keystone.runners.formats.sources import Sources
 from keystone.runners.go.modules import Modules, read_profile
 from keystone.runners.protocol import Launch, Report
-from keystone.runners.watch.records import Record
+from keystone.runners.shims.records import Record
 
 MAX_KEPT_LINES = 200  # of each test's output, from each end
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from keystone.model.results import LineCoverage
 from keystone.runners.formats.hits import Hits
 from keystone.runners.formats.sources import Sources
-from keystone.runners.watch.records import Record
+from keystone.runners.shims.records import Record
 
 _BLOCK = re.compile(r"(.+):(\d+)\.\d+,(\d+)\.\d+ ([1-9]\d*) (\d+)")
 

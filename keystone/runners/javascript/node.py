@@ -6,7 +6,7 @@ from pathlib import Path
 from keystone.runners.javascript.coverage import read_coverage
 from keystone.runners.journal import coverage_folder, open_journals, read_journals
 from keystone.runners.protocol import Launch, Report
-from keystone.runners.shims import keep_entry
+from keystone.runners.shims.keep import keep_entry
 
 PRELOAD = Path(__file__).with_name("injected") / "preload.cjs"
 PROGRAMS = ("node",)

@@ -6,13 +6,11 @@ from pathlib import Path
 
 import msgspec
 
-from keystone.model.results import LineCoverage, LoadError, Status, TestResult
+from keystone.model.results import LoadError, Status, TestResult
 from keystone.runners.formats.fields import class_names, first_line, without_parameter
 from keystone.runners.formats.sources import Sources
-from keystone.runners.jvm.wrappers import INJECTED, NO_COVERAGE
 from keystone.runners.protocol import Launch, Report
-from keystone.runners.watch.install import intercept
-from keystone.runners.watch.records import Record, records
+from keystone.runners.shims.records import Record
 
 _STATUSES = {"SUCCESS": Status.PASSED, "SKIPPED": Status.SKIPPED}
 _NO_TESTS = re.compile(r"\s*> .*(?:No tests found for given includes|did not discover any tests)")
@@ -32,18 +30,9 @@ class _Event(msgspec.Struct):
     trace: str = ""
 
 
-def prepare(launch: Launch) -> Launch:
-    return intercept(launch, INJECTED / "gradle.sh", "gradle", "gradlew")
-
-
-def collect(launch: Launch) -> Iterator[Report]:
-    for record in records(launch, "gradle"):
-        if report := _report(record, Sources(launch)):
-            yield report
-
-
-def _report(record: Record, sources: Sources) -> Report | None:
+def read_gradle(record: Record, launch: Launch) -> Report | None:
     """None for a build that was not about tests, such as `gradle assemble`."""
+    sources = Sources(launch)
     tests: list[TestResult] = []
     seen: set[str] = set()
     for event in record.events(_Event):
@@ -65,7 +54,6 @@ def _report(record: Record, sources: Sources) -> Report | None:
         found_no_tests=not tests and any(map(_NO_TESTS.match, record.lines())),
         # Without --continue, Gradle starts no task after one that fails.
         stopped_early=bool(record.exit_status) and any(t.status is Status.FAILED for t in tests),
-        coverage=LineCoverage(unavailable=NO_COVERAGE),
     )
     return record.settle(report, _what_went_wrong(record))
 

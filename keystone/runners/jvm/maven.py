@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from keystone.model.results import LineCoverage, LoadError, Status
+from keystone.model.results import LoadError, Status
 from keystone.runners.formats.fields import first_line
 from keystone.runners.formats.files import BadReportError, explain
+from keystone.runners.formats.junit import read_junit
 from keystone.runners.formats.sources import Sources
-from keystone.runners.jvm.wrappers import INJECTED, NO_COVERAGE
 from keystone.runners.protocol import Launch, Report
-from keystone.runners.watch.install import intercept
-from keystone.runners.watch.records import Record, records
+from keystone.runners.shims.records import Record
 
 _LOGGED = re.compile(r"\[(INFO|WARNING|ERROR)\] ?")
 _COMPILE_ERROR = re.compile(r"(?:file://)?(/.+?\.(?:java|kt)):[ \[(]*(\d+)[,:] ?\d+[\])]? (.*)")
@@ -32,16 +31,7 @@ class _Console:
     errors: list[LoadError] = field(default_factory=list)
 
 
-def prepare(launch: Launch) -> Launch:
-    return intercept(launch, INJECTED / "maven.sh", "mvn", "mvnw")
-
-
-def collect(launch: Launch) -> Iterator[Report]:
-    for record in records(launch, "maven"):
-        yield _report(record, launch)
-
-
-def _report(record: Record, launch: Launch) -> Report:
+def read_maven(record: Record, launch: Launch) -> Report:
     sources = Sources(launch)
     console = _read_console(record, sources)
     files = list(_report_files(record, launch, sources))
@@ -60,14 +50,11 @@ def _report(record: Record, launch: Launch) -> Report:
         incomplete,
         found_no_tests=not tests and bool(_NO_TESTS.search(console.failed_goal)),
         stopped_early=console.skipped_modules and failed,
-        coverage=LineCoverage(unavailable=NO_COVERAGE),
     )
     return record.settle(report, console.failed_goal)
 
 
 def _report_files(record: Record, launch: Launch, sources: Sources) -> Iterator[Report]:
-    from keystone.runners.formats.junit import read_junit  # XML stays off other projects' runs
-
     for name in sorted(record.lines("fresh")):
         original = launch.root / name
         try:

@@ -8,32 +8,26 @@ import shlex
 from dataclasses import replace
 from pathlib import Path
 
-from keystone.runners.protocol import Launch, Report
-from keystone.runners.watch.install import intercept, shims_folder, write_stub
+from keystone.runners.protocol import Launch
+from keystone.runners.shims.watch import intercept, watch_folder, write_watcher
 
 INJECTED = Path(__file__).with_name("injected")
 WRAPPERS = ("gradlew", "mvnw")
-NO_COVERAGE = "the JVM needs JaCoCo in the build: name its XML report under [reports] coverage"
 
 
-def prepare(launch: Launch) -> Launch:
+def reach_wrappers(launch: Launch) -> Launch:
     if not _has_wrapper(launch):
         return launch
     launch = intercept(launch, INJECTED / "java.sh", "java")
     home = Path(launch.env.get("JAVA_HOME", ""))
     if not (home.is_absolute() and os.path.isfile(home / "bin" / "java")):
         return launch
-    mirror = shims_folder(launch) / "java-home"
+    mirror = watch_folder(launch) / "java-home"
     _link_all_but("bin", home, mirror)
     _link_all_but("java", home / "bin", mirror / "bin")
     restore = f'JAVA_HOME={shlex.quote(str(home))}; ks_program="$JAVA_HOME/bin/java"'
-    write_stub(launch, mirror / "bin" / "java", INJECTED / "java.sh", f"export {restore}")
+    write_watcher(launch, mirror / "bin" / "java", INJECTED / "java.sh", f"export {restore}")
     return replace(launch, env=launch.env | {"JAVA_HOME": str(mirror)})
-
-
-def collect(launch: Launch) -> tuple[Report, ...]:
-    """What a wrapper starts is reported as Maven or as Gradle."""
-    return ()
 
 
 def _has_wrapper(launch: Launch) -> bool:

@@ -12,7 +12,7 @@ from keystone.runners.formats.lcov import read_lcov
 from keystone.runners.formats.sources import Sources
 from keystone.runners.journal import coverage_folder, open_journals, read_journals
 from keystone.runners.protocol import Launch, Report
-from keystone.runners.shims import keep_entry
+from keystone.runners.shims.keep import keep_entry
 
 REPORTER = Path(__file__).with_name("injected") / "keystone_reporter.rb"
 PROGRAMS = ("ruby", "bundle", "rake", "rspec", "rails")

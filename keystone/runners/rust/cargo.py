@@ -13,7 +13,7 @@ from keystone.runners.formats.sources import Sources
 from keystone.runners.protocol import Launch, Report
 from keystone.runners.rust.libtest import ANNOUNCEMENT, Harness
 from keystone.runners.rust.targets import NO_COVERAGE, Target
-from keystone.runners.watch.records import Record
+from keystone.runners.shims.records import Record
 
 MAX_ERRORS = 20
 

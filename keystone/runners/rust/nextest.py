@@ -13,7 +13,7 @@ from keystone.runners.formats.xml import elements
 from keystone.runners.protocol import Launch, Report
 from keystone.runners.rust.cargo import build_errors
 from keystone.runners.rust.targets import NO_COVERAGE, Target
-from keystone.runners.watch.records import Record
+from keystone.runners.shims.records import Record
 
 EXIT_NO_TESTS = 4
 

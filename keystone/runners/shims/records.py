@@ -1,4 +1,4 @@
-"""What a shim left behind."""
+"""What a watcher left behind."""
 
 import os
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ import msgspec
 from keystone.model.results import LoadError, Status
 from keystone.runners.formats.lines import read_lines
 from keystone.runners.protocol import Launch, Report
-from keystone.runners.watch.install import shims_folder
+from keystone.runners.shims.watch import watch_folder
 
 Event = TypeVar("Event")
 
@@ -20,7 +20,7 @@ Event = TypeVar("Event")
 class Record:
     """One start of a program."""
 
-    path: Path  # the folder of files that the shim wrote
+    path: Path  # the folder of files that the watcher wrote
     folder: Path  # where the program ran
     exit_status: int | None  # None if it never ended
 
@@ -57,7 +57,7 @@ class Record:
 
 def records(launch: Launch, runner: str) -> list[Record]:
     """In the order that they started."""
-    starts = (shims_folder(launch) / "records").glob(f"{runner}.*/folder")
+    starts = (watch_folder(launch) / "records").glob(f"{runner}.*/folder")
     return [_read(file.parent) for file in sorted(starts, key=lambda f: f.stat().st_mtime_ns)]
 
 

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from keystone.runners.protocol import Launch
-from keystone.runners.shims import keep_entry
+from keystone.runners.shims.keep import keep_entry
 
 
 @pytest.mark.parametrize(

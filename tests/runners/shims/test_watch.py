@@ -1,4 +1,4 @@
-"""The shims' common machinery, tried on a script that stands in for `cargo`."""
+"""The watchers' common machinery, tried on a script that stands in for `cargo`."""
 
 import os
 import shlex
@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from keystone.runners import rust
-from keystone.runners.watch.records import records
+from keystone.runners.shims.records import records
 from tests.support.launches import launch_in
 
 ECHO = '#!/bin/sh\necho "$@"\necho "inside: ${KEYSTONE_RUN_JOURNALS:+reporting}"\nexit 3\n'

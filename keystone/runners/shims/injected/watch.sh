@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2034,SC2154
-# What every shim shares. Names start with ks_, so that no exported variable is overwritten.
+# What every watcher shares. Names start with ks_, so that no exported variable is overwritten.
 
 # ks_find NAME FALLBACK: the program that PATH gives after our own folder. Looking only after it
 # keeps two layers of shims from calling each other for ever.
