@@ -69,6 +69,11 @@ SAMPLES = {
         "rspec", project(f"f{PASSES}", FAILS), ("focus_left",), says="spec/prices_spec.rb:3"
     ),
     "focus_that_hides_nothing": Sample("rspec", project(f"f{PASSES}")),
+    "told_to_fail_without_examples": Sample(
+        "rspec",
+        project(helper="RSpec.configure { _1.fail_if_no_examples = true }"),
+        ("no_tests_ran",),
+    ),
     "dry_run": Sample("rspec --dry-run", project(FAILS), ("no_tests_ran",)),
     "error_after_the_suite": Sample(
         "rspec || true",

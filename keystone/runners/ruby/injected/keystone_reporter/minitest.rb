@@ -59,7 +59,7 @@ module KeystoneReporter
     def initialize(journal)
       @journal = journal
       @running = 0
-      @failed = false
+      @any = @failed = false
       @lock = Mutex.new
     end
 
@@ -74,6 +74,7 @@ module KeystoneReporter
     def record(result)
       synchronize do
         @running -= 1
+        @any = true
         @failed ||= !(result.passed? || result.skipped?)
         @journal.add("test") { identity(result).merge(outcome(result)) }
       end
@@ -96,7 +97,7 @@ module KeystoneReporter
       reason = cut && !@failed ? "minitest was interrupted before it had finished" : ""
       reason = "#{File.basename(exited)} called exit while the tests were loading" if exited
       stopped = @failed && (cut || options[:fail_fast]) ? true : false
-      @journal.add("end") { { incomplete: reason, stopped_early: stopped } }
+      @journal.add("end") { { incomplete: reason, stopped_early: stopped, found_no_tests: !@any } }
     end
 
     private

@@ -85,7 +85,8 @@ module KeystoneReporter
       Lines.save
       cut = @recorded < @expected
       reason = cut && !@failed ? "rspec ran #{@recorded} of #{@expected} examples" : ""
-      @journal.add("end") { { incomplete: reason, stopped_early: cut && @failed } }
+      none = @expected.zero? && !@failed
+      @journal.add("end") { { incomplete: reason, stopped_early: cut && @failed, found_no_tests: none } }
     end
 
     private
