@@ -96,6 +96,7 @@ def evidence_line(run: SuiteRun | CommandRun) -> str:
     head = f"{one_line(process.command)} -> {ending}"
     is_weak = isinstance(run, SuiteRun) and run.channel is Channel.CONSOLE
     label = " (read from the console: weaker evidence)" if is_weak else ""
+    label += " (it left a process running, which was ended)" if process.leaked else ""
     if not reasons:
         summary = _tally(run.counts) if isinstance(run, SuiteRun) else run.last_line or "no output"
         return f"pass: {head}: {summary}{label}"

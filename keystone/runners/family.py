@@ -6,7 +6,6 @@ import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import NamedTuple
 
 GRACE_SECONDS = 2.0  # between asking processes to end and killing them
@@ -94,9 +93,9 @@ def live_processes() -> list[Process]:
 def _from_proc() -> list[Process]:
     table = []
     for pid in filter(str.isdigit, os.listdir("/proc")):
-        with suppress(OSError, ValueError):  # it ended meanwhile
-            stat = Path("/proc", pid, "stat").read_bytes()
-            state, parent, group, session = stat.rpartition(b")")[2].split()[:4]
+        # A process may end meanwhile.
+        with suppress(OSError, ValueError), open(f"/proc/{pid}/stat", "rb", buffering=0) as stat:
+            state, parent, group, session, _ = stat.read().rpartition(b")")[2].split(maxsplit=4)
             if state != b"Z":
                 table.append(Process(int(pid), int(parent), int(group), int(session)))
     return table

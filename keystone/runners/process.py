@@ -49,8 +49,9 @@ def run_process(
             status = _follow(shell, output, started + timeout, progress)
             duration = time.monotonic() - started
             leaked = status is not None and not output.drain(family, LINGER_SECONDS)
-            family.end()
-            output.drain(family, TICK_SECONDS)
+            if leaked or status is None:
+                family.end()
+                output.drain(family, TICK_SECONDS)
             writer.finish()
         first_error, last_line = telling_lines(log)
     except OSError as error:

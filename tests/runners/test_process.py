@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from keystone.errors import KeystoneError
+from keystone.evidence.runs import evidence_line
 from keystone.runners import family
 from keystone.runners.process import run_process
 
@@ -73,6 +74,7 @@ def test_secrets_reach_neither_the_log_nor_the_result(run):
 def test_a_leaked_child_is_ended_and_not_waited_for(run, tmp_path):
     done = run(SLEEPERS)
     assert (done.exit_status, done.leaked) == (0, True)
+    assert evidence_line(done).endswith("ready (it left a process running, which was ended)")
     assert_sleepers_end(tmp_path)
 
 
@@ -102,9 +104,9 @@ def test_a_run_in_another_thread_ends_with_the_main_thread(tmp_path, daemon):
     assert_sleepers_end(tmp_path)
 
 
-def test_two_gigabytes_on_one_line_stay_out_of_memory(tmp_path):
+def test_a_line_longer_than_the_log_stays_out_of_memory(tmp_path):
     script = f"{CALLER}import tracemalloc as t; t.start(); run(); print(t.get_traced_memory()[1])"
-    command = "head -c 2000000000 /dev/zero; echo; echo the end"
+    command = "head -c 200000000 /dev/zero; echo; echo the end"
     peak = subprocess.check_output([sys.executable, "-c", script, command], cwd=tmp_path)
     with (tmp_path / "log").open("rb") as log:
         size = log.seek(-8, os.SEEK_END)
