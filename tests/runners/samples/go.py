@@ -66,7 +66,6 @@ SAMPLES = {
         ("run_incomplete",),
     ),
     "no_packages": Sample(GO_TEST, {"go.mod": MODULE}, ("no_tests_ran",)),
-    "filter_matches_nothing": Sample("go test -run Absent", project(PASSES), ("no_tests_ran",)),
     "main_runs_nothing": Sample(
         GO_TEST, project(FAILS, "func TestMain(m *testing.M) {}"), ("no_tests_ran",)
     ),

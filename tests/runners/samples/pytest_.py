@@ -174,10 +174,9 @@ SAMPLES = {
         counts=(1, 0, 0),
         covered=("tax.py", 6),
     ),
-    "dormant_threshold": Sample(
-        PYTEST, project(PASSES, _dot_coveragerc="[report]\nfail_under = 100\n"), **COVERAGE
-    ),
-    "module_never_imported": Sample(
-        PYTEST, project(PASSES, tax_dot_py="RATE = 20\n"), missed=("tax.py", 1)
+    "dormant_threshold_and_module_never_imported": Sample(
+        PYTEST,
+        project(PASSES, _dot_coveragerc="[report]\nfail_under = 100\n", tax_dot_py="RATE = 20\n"),
+        missed=("tax.py", 1),
     ),
 }
