@@ -1,6 +1,7 @@
 import itertools
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -34,6 +35,10 @@ def pytest_runtest_setup(item):
 def is_installed(name):
     if name == "node_modules":
         return "NODE_MODULES" in os.environ
+    if name == "eslint":
+        return is_installed("node_modules") and Path(os.environ["NODE_MODULES"], name).is_dir()
+    if name == "cargo-clippy" and shutil.which(name):  # rustup has a stand-in until it is added
+        return subprocess.run([name, "--version"], capture_output=True).returncode == 0
     if name == "maven_repository":
         return "maven.repo.local" in os.environ.get("MAVEN_OPTS", "")
     return shutil.which(name) is not None

@@ -24,10 +24,9 @@ def scratch_copy(root: Path, files: Sequence[str], overlay: Overlay) -> Iterator
     with tempfile.TemporaryDirectory(prefix="keystone-copy-", ignore_cleanup_errors=True) as folder:
         new_top = Path(folder).resolve() / (top.name or "project")
         inside = root.relative_to(top)
-        written = {inside / path for path in (*files, *overlay)}
-        present = {
-            inside / path for path in (*files, *overlay) if overlay.get(path, b"") is not None
-        }
+        contents = {Path(os.path.normpath(inside / path)): new for path, new in overlay.items()}
+        written = {*contents, *(inside / path for path in files)}
+        present = {path for path in written if contents.get(path, b"") is not None}
         folders = {
             inside,
             *inside.parents,
@@ -36,7 +35,7 @@ def scratch_copy(root: Path, files: Sequence[str], overlay: Overlay) -> Iterator
         for each in folders:
             (new_top / each).mkdir(parents=True, exist_ok=True)
         for path in present - folders:
-            _place(top / path, new_top / path, overlay.get(str(path.relative_to(inside))))
+            _place(top / path, new_top / path, contents.get(path))
         if (top / ".git").exists():  # for tools that ask git which files there are
             git(new_top, "init", "--quiet", "--template=")
             git(new_top, "add", "--all", "--intent-to-add")

@@ -1,25 +1,71 @@
 """Settings that would make a linter rewrite files, which no flag can undo behind a wrapper."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from os.path import relpath
 from pathlib import Path
 
 from keystone.errors import KeystoneError
+from keystone.model.commands import Command, Kind, Obstacle, Suite
+from keystone.stacks.expand import expand
+from keystone.stacks.folder import Folder
+from keystone.stacks.wrappers import unwrap
 from keystone.text.files import read_bytes
+from keystone.vcs.files import project_files
+from keystone.vcs.git import top_level
 
+_RUFF_SETTINGS = ("ruff.toml", ".ruff.toml")
 _MAY_ASK_FOR_FIXES = re.compile(
     r"\.toml$|(?:^|/)\.?(?:golangci|stylelint|standard|markdownlint)[^/]*$"
 )
-_FIX_SETTING = re.compile(rb"""((?<![\w-])fix(?:-only)?["']?\s*[:=]\s*)true\b""")
+_FIX_SETTING = re.compile(rb"""((?<![\w-])(fix(?:-only)?)["']?\s*[:=]\s*)true\b""")
 
 
-def settings_without_fixing(root: Path, files: Sequence[str]) -> dict[str, bytes]:
+def settings_without_fixing(root: Path) -> dict[str, bytes]:
     """The settings files that say `fix = true`, as they would be if they did not."""
-    defused = {}
-    for path in filter(_MAY_ASK_FOR_FIXES.search, files):
+    return {path: _FIX_SETTING.sub(rb"\1false", text) for path, text in _fixing_settings(root)}
+
+
+def refuse_hidden_fixers(root: Path, suites: Sequence[Suite]) -> tuple[Suite, ...]:
+    """Only the lint gate can run in a copy, so no other may start a ruff that would fix."""
+
+    def checked(suite: Suite) -> Suite:
+        folder = Folder(root, root).below(suite.folder)
+        commands = {
+            kind: found if kind is Kind.LINT else _unless_it_fixes(found, folder)
+            for kind, found in suite.commands.items()
+        }
+        return replace(suite, commands=commands)
+
+    return tuple(map(checked, suites))
+
+
+def _unless_it_fixes(found: Command, folder: Folder) -> Command:
+    for step in expand(found.command or "", folder):
+        words = unwrap(step.simple.words)
+        if words[:2] != ("ruff", "check") or "--diff" in words:
+            continue
+        for path, text in _fixing_settings(folder.root):
+            flags = (f"--no-{name.decode()}" for _, name in _FIX_SETTING.findall(text))
+            missing = " ".join(flag for flag in flags if flag not in words)
+            if missing and ("ruff" in path or b"tool.ruff" in text):
+                reason = f"it starts `ruff check`, which {path} tells to rewrite files"
+                fix = f"Give that `ruff check` the flag `{missing}`."
+                return replace(
+                    found, command=None, obstacle=Obstacle.REWRITES, reason=reason, fix=fix
+                )
+    return found
+
+
+def _fixing_settings(root: Path) -> Iterator[tuple[str, bytes]]:
+    """A linter also reads settings from above the project, and those that git ignores."""
+    top = top_level(root) or root
+    listed = (
+        relpath(top / path, root) for path in project_files(top) if _MAY_ASK_FOR_FIXES.search(path)
+    )
+    for path in sorted({*listed, *_RUFF_SETTINGS}):
         with suppress(KeystoneError):
-            content, count = _FIX_SETTING.subn(rb"\1false", read_bytes(root / path, path))
-            if count:
-                defused[path] = content
-    return defused
+            if _FIX_SETTING.search(text := read_bytes(root / path, path)):
+                yield path, text

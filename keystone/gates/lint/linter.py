@@ -23,8 +23,13 @@ from keystone.vcs.files import project_files
 @dataclass(frozen=True)
 class Reading:
     run: CommandRun
-    problems: tuple[Problem, ...] = ()  # those that made it fail
+    reported: tuple[Problem, ...] = ()
     broke_down: bool = False
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        """Warnings fail a run only where the project allows none, and then there is no error."""
+        return tuple(each for each in self.reported if not each.is_warning) or self.reported
 
     @property
     def is_understood(self) -> bool:
@@ -57,7 +62,7 @@ class Linter:
 
     @cached_property
     def _defused(self) -> dict[str, bytes]:
-        return settings_without_fixing(self.executor.project.root, self._files)
+        return settings_without_fixing(self.executor.project.root)
 
     def _reading(self, root: Path, part: Part, label: str) -> Reading:
         run = self.executor.run_command(part.command, label, str(root / part.folder))
@@ -72,10 +77,8 @@ class Linter:
             else found
             for found in read_problems(output, locate)
         ]
-        # Warnings fail a run only where the project allows none, and then there is no error.
-        errors = [problem for problem in problems if not problem.is_warning]
         was_killed = run.exit_status is None or run.exit_status >= min(CANNOT_EXECUTE)
-        return Reading(run, tuple(errors or problems), was_killed or has_crashed(output))
+        return Reading(run, tuple(problems), was_killed or has_crashed(output))
 
     def _locate(self, root: Path, folder: str, printed: str) -> str | None:
         """`//` stands for the root, so that messages read the same in a copy."""

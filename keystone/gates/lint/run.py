@@ -72,11 +72,10 @@ class _Judge:
         before = self._at_base(part, suspects) if suspects else None
         if before and not before.is_understood:
             detail = f"cannot tell whether {suspects[0]} is new: the linter fails on the base"
-            fix = (
-                f"Mend that problem, or see {self._linter.executor.project.shown(before.run.log)}."
-            )
+            log = self._linter.executor.project.shown(before.run.log)
+            fix = f"Mend that problem, or see {log}."
             return judged(Gate.LINT, [Reason(Code.RUN_INCOMPLETE, detail, fix)], "", evidence)
-        debt = [old for old in (before.problems if before else ()) if old.file in self._changed]
+        debt = [old for old in (before.reported if before else ()) if old.file in self._changed]
         if new := new_problems(suspects, debt):
             more = f" (and {len(new) - 1} more)" if len(new) > 1 else ""
             reason = Reason(Code.COMMAND_FAILED, f"{new[0]}{more}", _MEND_NEW)

@@ -45,7 +45,7 @@ def test_python_linters_and_any_file_and_line(make_repo, command):
     check_scoping(repo, "old.py", "# moved", "\n\nprint(missing)\n", "missing")
 
 
-@pytest.mark.toolchain("node_modules")
+@pytest.mark.toolchain("eslint")
 def test_eslint(make_repo):
     files = {
         "package.json": json.dumps({"scripts": {"lint": "eslint ."}}),
@@ -111,6 +111,30 @@ def test_nothing_is_fixed_whatever_the_settings_say(make_repo, setting):
         "import json\n",
         "?? new.py",
     )
+
+
+def test_nor_when_the_settings_lie_above_the_project(make_repo):
+    files = {"sub/a.py": ""} | {f"sub/{x}": text for x, text in config(lint="ruff check").items()}
+    repo = make_repo(files | {"ruff.toml": "fix = true\n"})
+    repo.write({"sub/a.py": "import json\n"})
+    assert gate(repo, "--only", "lint", "--project-root", "sub")["verdict"] == "NOT VERIFIED"
+    assert repo.read("sub/a.py") == "import json\n"
+
+
+def test_another_gate_that_would_start_a_fixing_ruff_is_refused(make_repo):
+    makefile = "lint:\n\truff check --no-fix .\nbuild: lint\n\ttrue\n"
+    repo = make_repo(RUFF | {"ruff.toml": "fix-only = true\n", "Makefile": makefile})
+    [reason] = gate(repo, "--only", "build")["blocking_reasons"]
+    assert "`--no-fix-only`" in reason["fix"] and repo.git("status", "--porcelain") == ""
+    repo.edit("Makefile", "--no-fix", "--no-fix-only --exit-zero")
+    assert gate(repo, "--only", "build")["verdict"] == "VERIFIED"
+
+
+def test_mending_the_last_error_does_not_make_old_warnings_new(make_repo):
+    files = {"a.txt": "warning: vague\nerror: wrong\n"}
+    repo = make_repo(files | config(lint="! grep -Hn : a.txt"))
+    repo.write({"a.txt": "warning: vague\n"})
+    assert lint(repo) == ("VERIFIED", "nothing new since HEAD (1 older problem)")
 
 
 @pytest.mark.parametrize("command", ["make lint", "sh lint.sh"])
