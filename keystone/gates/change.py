@@ -8,6 +8,8 @@ from keystone.evidence.memos import refused_base
 from keystone.gates.project import Project
 from keystone.model.gates import Change, Memo
 from keystone.vcs.changes import changed_files
+from keystone.vcs.files import untracked_files
+from keystone.vcs.fingerprint import stamp
 from keystone.vcs.git import ask, top_level
 from keystone.vcs.history import head, merge_base
 
@@ -36,7 +38,11 @@ def _files(project: Project, commit: str | None) -> tuple[str, ...]:
     top = top_level(project.root) or project.root
     omit = project.omissions()
     paths = (os.path.relpath(top / path, project.root) for path in changed_files(top, commit))
-    return tuple(p for p in paths if p not in omit.documents and p not in omit.products)
+    left_out = {*omit.documents, *omit.products}
+    # A product that git tracks, such as a snapshot, is work as soon as someone changes it.
+    if touched := {p for p, was in omit.products.items() if stamp(project.root / p) != was}:
+        left_out -= touched - set(untracked_files(project.root))
+    return tuple(path for path in paths if path not in left_out)
 
 
 def _branch_point(project: Project) -> tuple[str, str] | None:

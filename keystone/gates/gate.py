@@ -1,12 +1,14 @@
 """`keystone gate`: choose the tier, run its gates or reuse their memo, and record the verdict."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from keystone.evidence.memos import standing_memo
+from keystone.evidence.memos import has_failing_tests, standing_memo
 from keystone.gates.change import change_since, find_change
 from keystone.gates.executor import Executor, Progress
+from keystone.gates.lint.fixing import refuse_hidden_fixers
 from keystone.gates.memos import commands_digest, settings_digest
 from keystone.gates.project import Project
 from keystone.gates.record import log_event, report_of, save_memo, with_flaky
@@ -19,6 +21,7 @@ from keystone.model.gates import Change, Gate, GateReport, GateResult, Memo, Out
 from keystone.model.verdict import Code, Reason
 from keystone.stacks.resolve import resolve_suites
 from keystone.store.memos import load_memos
+from keystone.text.secrets import mask, secret_values
 from keystone.vcs.history import merge_base
 
 _FETCH_THE_BASE = "Fetch it and its history; with actions/checkout, set `fetch-depth: 0`."
@@ -32,6 +35,19 @@ class Request:
     base: str | None = None
     test_command: str | None = None
     trace: bool = False
+
+    @property
+    def command(self) -> str:
+        """What a person types to ask the same again."""
+        given = {
+            "--tier": self.full and Tier.FULL,
+            "--only": self.only,
+            "--base": self.base,
+            "--test-cmd": self.test_command,
+        }
+        secrets = secret_values(self.test_command or "")
+        flags = (word for flag, x in given.items() if x for word in (flag, mask(x, secrets)))
+        return shlex.join(("keystone", "gate", *flags))
 
 
 def run_gate(project: Project, request: Request, progress: Progress | None = None) -> GateReport:
@@ -47,10 +63,12 @@ def run_gate(project: Project, request: Request, progress: Progress | None = Non
 
 def _gate(project: Project, request: Request, progress: Progress | None) -> GateReport:
     suites = resolve_suites(project.root, project.config, KINDS.values(), request.test_command)
+    suites = refuse_hidden_fixers(project.root, suites)
     memos = load_memos(project.root)
     executor = Executor(project, progress=progress)
-    forced = _forced_scope(project, request)
-    memo = standing_memo(memos, executor.watch.before.id, settings_digest(project.config, suites))
+    tree = executor.watch.before.id
+    forced = _forced_scope(project, request, memos, tree)
+    memo = standing_memo(memos, tree, settings_digest(project.config, suites))
     if memo and _may_reuse(memo, request, suites, needs_full=forced is not None):
         return _from_memo(memo)
 
@@ -59,7 +77,7 @@ def _gate(project: Project, request: Request, progress: Progress | None) -> Gate
     elif commit := merge_base(project.root, request.base):
         change = change_since(project, commit, request.base)
     else:
-        report = _without_base(request, executor.watch.before.id)
+        report = _without_base(request, tree)
         log_event(project, executor.id, report)
         return report
     scope = forced or light_unless_escalated(project, suites, change, memos)
@@ -69,7 +87,9 @@ def _gate(project: Project, request: Request, progress: Progress | None) -> Gate
     return report
 
 
-def _forced_scope(project: Project, request: Request) -> Scope | None:
+def _forced_scope(
+    project: Project, request: Request, memos: Sequence[Memo], tree: str
+) -> Scope | None:
     """The full tier, when it is due whatever the change is."""
     if request.full or request.only in FULL_ONLY:
         return Scope(Tier.FULL)
@@ -77,6 +97,8 @@ def _forced_scope(project: Project, request: Request) -> Scope | None:
         return Scope(Tier.FULL, "--base compares every test with the base's")
     if project.state and project.state.risk_level == "high":
         return Scope(Tier.FULL, "risk_level is high")
+    if has_failing_tests([memo for memo in memos if memo.tier is Tier.FULL], tree):
+        return Scope(Tier.FULL, "tests failed in the last full gate on this tree")
     return None
 
 

@@ -93,4 +93,5 @@ class Gates:
 
 def cannot_run(gate: Gate, found: Command) -> GateResult:
     code = Code.RUNNER_MISSING if found.obstacle is Obstacle.TOOL_MISSING else Code.NO_COMMAND
-    return judged(gate, [Reason(code, found.reason or "", found.fix or "")])
+    subject = f"`{found.declared}` ({found.origin}) cannot run: " if found.declared else ""
+    return judged(gate, [Reason(code, f"{subject}{found.reason}", found.fix or "")])

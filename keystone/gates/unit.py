@@ -54,9 +54,10 @@ def _in_suite(
         run = executor.run_tests(selection.command, suite, env=selection.env)
         if selection.may_be_empty and _was_empty(run):
             return GateResult(Gate.UNIT, Outcome.NOT_APPLICABLE, none)
-        if not judge_run(run) or run.counts.failed or run.errors or run.process.timed_out:
+        blames_code = run.counts.failed or any(error.file for error in run.errors)
+        if not judge_run(run) or blames_code or run.process.timed_out:
             return unit_result(executor, run, f"those affected by the change since {since}")
-        # The narrowing itself may be at fault, as when it misses a coverage threshold.
+        # The narrowing itself may be at fault, by a missed threshold or an option that is refused.
     return unit_result(executor, executor.run_tests(found.command, suite))
 
 

@@ -23,7 +23,8 @@ WORDS = {
 }
 
 
-def gate_text(report: GateReport) -> str:
+def gate_text(report: GateReport, command: str) -> str:
+    """`command` is the one that was run, and is to be repeated once the trouble is mended."""
     lines = [headline(report)]
     for result in (each for each in report.gates if report.only in (None, each.gate)):
         detail = one_line(result.detail, LONGEST_DETAIL)
@@ -31,7 +32,7 @@ def gate_text(report: GateReport) -> str:
     lines += [f"{label}: {one_line(text, LONGEST_DETAIL)}" for label, text in notes(report)]
     if log := _first_log(report):
         lines.append(f"log: {log}")
-    return "\n".join(filter(None, (*lines, memo_line(report), _next(report))))
+    return "\n".join(filter(None, (*lines, memo_line(report), _next(report, command))))
 
 
 def headline(report: GateReport) -> str:
@@ -89,9 +90,9 @@ def _first_log(report: GateReport) -> str:
     return next((command.log for command in (*failing, *commands)), "")
 
 
-def _next(report: GateReport) -> str:
+def _next(report: GateReport, command: str) -> str:
     if report.verdict is not Verdict.VERIFIED:
-        return f"next: keystone gate{' --tier full' * (report.tier is Tier.FULL)}"
+        return f"next: {one_line(command, LONGEST_DETAIL)}"
     if report.only or report.tier is Tier.LIGHT:
         return "next: before you push, keystone gate --tier full"
     return ""

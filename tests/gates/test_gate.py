@@ -39,13 +39,17 @@ def test_e2e_says_why_a_backend_change_does_not_run_it(make_repo):
     assert gate(repo, "--only", "e2e")["verdict"] == "NOT VERIFIED"
 
 
-def test_a_failure_names_the_test_and_the_log_and_outweighs_a_missing_tool(make_repo):
+def test_a_failure_outweighs_a_missing_tool_and_is_named_everywhere(make_repo, tmp_path):
     repo = make_repo(SHOP | config(typecheck="no-such-checker"))
     repo.edit("shop/price.py", "- 1", "- 2")
-    text = repo.keystone("gate", expect=10).stdout
+    env = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(tmp_path / "summary")}
+    done = repo.keystone("gate", expect=10, env=env)
+    text = done.stdout
     assert "tests/test_cart.py::test_total" in text and "GATE" not in text and len(text) < 1024
     assert "test_total" in repo.read(re.search(r"(?m)^log: (.*)", text)[1])
     assert repo.events()[-1]["failed_tests"] == ["tests/test_cart.py::test_total"]
+    assert "file=tests/test_cart.py,line=5" in done.stderr
+    assert "| unit | fail |" in (tmp_path / "summary").read_text()
 
 
 @pytest.mark.parametrize(
@@ -63,6 +67,13 @@ def test_a_gate_that_cannot_run_is_inconclusive_with_the_fix(make_repo, files, a
     report = gate(make_repo(files), *args)
     assert (report["verdict"], reasons(report), report["memo"]) == ("INCONCLUSIVE", [reason], None)
     assert fix in report["blocking_reasons"][0]["fix"]
+
+
+def test_a_blocked_gate_names_its_command_and_how_to_ask_again(make_repo):
+    repo = make_repo(SHOP | config(typecheck="no-such-checker"))
+    text = repo.keystone("gate", "--only", "typecheck", "--base", "main", expect=12).stdout
+    assert "`no-such-checker` (.keystone/config.toml:2) cannot run: " in text
+    assert text.endswith("next: keystone gate --only typecheck --base main\n")
 
 
 def test_a_build_that_rewrites_a_tracked_file_is_not_green(make_repo):
@@ -152,11 +163,3 @@ def test_trace_without_a_plan_is_an_error_before_anything_runs(make_repo):
     repo = make_repo(SHOP)
     assert "needs a plan" in repo.keystone("gate", "--trace", expect=1).stderr
     assert repo.events() == []
-
-
-def test_github_actions_gets_a_summary_and_annotations(make_repo, tmp_path):
-    repo = make_repo(SHOP)
-    repo.edit("shop/price.py", "- 1", "- 2")
-    env = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(tmp_path / "summary")}
-    assert "file=tests/test_cart.py,line=5" in repo.keystone("gate", expect=10, env=env).stderr
-    assert "| unit | fail |" in (tmp_path / "summary").read_text()

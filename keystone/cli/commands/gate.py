@@ -50,7 +50,7 @@ def command(
     request = Request(tier is TierChoice.FULL, only, fresh, base, test_command, trace)
     with live_progress() as progress:
         report = run_gate(project, request, progress)
-    show(gate_text(report), gate_document(report), as_json=as_json)
+    show(gate_text(report, request.command), gate_document(report), as_json=as_json)
     if github.in_actions():
         from keystone.reports.gate_ci import gate_annotations, gate_markdown
 
