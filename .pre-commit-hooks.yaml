@@ -10,7 +10,8 @@
 - id: keystone-check-push
   name: keystone check --push
   description: Refuse a push unless a green full gate covers the commit. Runs no tests.
-  entry: sh -c 'keystone check --push --commit "${PRE_COMMIT_TO_REF:-HEAD}"'
+  # The first push of a repository has no range, and so no PRE_COMMIT_TO_REF.
+  entry: sh -c 'keystone check --push --commit "${PRE_COMMIT_TO_REF:-${PRE_COMMIT_LOCAL_BRANCH:-HEAD}}"'
   language: python
   pass_filenames: false
   always_run: true

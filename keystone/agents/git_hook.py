@@ -8,15 +8,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from keystone.errors import KeystoneError, RefusedError
-from keystone.gates.memos import FULL_GATE, stale_gate
+from keystone.gates.memos import FULL_GATE, HOOK, KEPT_HOOK, stale_gate
 from keystone.gates.project import open_project
 from keystone.store import disk
 from keystone.store.memos import MEMOS
 from keystone.vcs.git import ask, git, split_paths, top_level
 from keystone.vcs.history import head, resolve
-
-HOOK = "pre-push"
-KEPT_HOOK = "pre-push.before-keystone"
 
 _TEMPLATE = Path(__file__).with_name("pre-push.sh")
 _MARK = b"# keystone-pre-push: "

@@ -64,5 +64,7 @@ def shortfall(memos: Sequence[Memo], tree: str, settings: str, subject: str) -> 
 
 def _green(memos: Sequence[Memo], tree: str) -> list[Memo]:
     """The runs on a tree since the last one that was not green, latest first."""
-    latest_first = (memo for memo in reversed(memos) if memo.tree == tree)
+    # Asking for one gate that the project lacks says nothing against a whole run.
+    telling = (x for x in reversed(memos) if not (x.only and x.verdict is Verdict.INCONCLUSIVE))
+    latest_first = (memo for memo in telling if memo.tree == tree)
     return list(takewhile(lambda memo: memo.verdict is Verdict.VERIFIED, latest_first))

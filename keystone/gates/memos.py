@@ -1,6 +1,5 @@
 """Whether a green gate covers a tree. Hooks ask this, so it runs nothing and imports little."""
 
-import hashlib
 import os
 from collections.abc import Sequence
 
@@ -11,11 +10,14 @@ from keystone.model.config import Config
 from keystone.store.memos import load_memos
 from keystone.store.records import encode
 from keystone.text.clean import listed
-from keystone.vcs.changes import changed_files
+from keystone.text.digest import digest
 from keystone.vcs.fingerprint import commit_fingerprint
+from keystone.vcs.git import top_level
 from keystone.vcs.history import head
 
 FULL_GATE = "keystone gate --tier full"
+HOOK = "pre-push"
+KEPT_HOOK = "pre-push.before-keystone"
 
 
 def stale_gate(project: Project, commit: str | None = None) -> str:
@@ -23,13 +25,26 @@ def stale_gate(project: Project, commit: str | None = None) -> str:
     memos, settings = load_memos(project.root), settings_digest(project.config)
     if commit is None:
         return shortfall(memos, project.fingerprint(), settings, "this tree")
-    subject = f"commit {commit[:7]}"
     tree = commit_fingerprint(project.root, commit, project.omissions())
-    why = shortfall(memos, tree, settings, subject)
+    why = shortfall(memos, tree, settings, f"commit {commit[:7]}")
     if why and commit == head(project.root) and not stale_gate(project):
-        extra = listed(changed_files(project.root, commit)) or "files outside the project"
-        return f"The green gate covered changes that {subject} lacks: {extra}."
+        return _left_out_of(project, commit)
     return why
+
+
+def _left_out_of(project: Project, commit: str) -> str:
+    """What the gated tree has beyond the commit. The hook itself, under `core.hooksPath`, may."""
+    from keystone.vcs.changes import changed_files
+
+    root, top = project.root, top_level(project.root) or project.root
+    changed = [os.path.relpath(top / path, root) for path in changed_files(top, commit)]
+    hooks = [path for path in changed if os.path.basename(path) in (HOOK, KEPT_HOOK)]
+    omit = project.omissions(*hooks)
+    if hooks and project.fingerprint(*hooks) == commit_fingerprint(root, commit, omit):
+        return ""
+    extra = [path for path in changed if path not in (*omit.documents, *omit.products)]
+    named = listed(extra) or "edits that `git status` does not show"
+    return f"The green gate covered changes that commit {commit[:7]} lacks: {named}."
 
 
 def settings_digest(config: Config, suites: Sequence[Suite] | None = None) -> str:
@@ -43,13 +58,9 @@ def settings_digest(config: Config, suites: Sequence[Suite] | None = None) -> st
         for suite in config.suites
     ]
     rules = (config.required_gates, config.critical_paths, config.frontend_paths)
-    return _digest((override, declared, rules))
+    return digest(encode((override, declared, rules)))
 
 
 def commands_digest(suites: Sequence[Suite]) -> str:
     kinds = [kind for kind in Kind if kind is not Kind.COVERAGE]
-    return _digest([[suite.commands[kind].declared for kind in kinds] for suite in suites])
-
-
-def _digest(data: object) -> str:
-    return hashlib.sha256(encode(data)).hexdigest()[:16]
+    return digest(encode([[suite.commands[kind].declared for kind in kinds] for suite in suites]))

@@ -1,12 +1,17 @@
 """The five gates, what a run of them found, and the memo that it leaves."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
-from keystone.model.plans import Waiver
-from keystone.model.receipt import CommandEvidence
 from keystone.model.results import Counts, SuiteRun
-from keystone.model.verdict import Finding, Reason
+
+if TYPE_CHECKING:  # a push reads memos, and needs none of these
+    from keystone.model.plans import Waiver
+    from keystone.model.receipt import CommandEvidence
+    from keystone.model.verdict import Finding, Reason
 
 
 class Gate(StrEnum):

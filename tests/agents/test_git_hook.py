@@ -1,4 +1,7 @@
+import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -45,6 +48,7 @@ def test_only_a_green_full_gate_on_the_pushed_content_lets_it_through(repo):
     assert "changed since" in refusal(repo)
     assert repo.git("ls-remote", "origin", "main") == before
     commit = gated_commit(repo)
+    assert gate(repo, "--only", "lint")["verdict"] == "INCONCLUSIVE"  # there is none
     touch(repo, "shop/names.py")  # not committed, so not pushed
     assert refusal(repo) == ""
     assert repo.git("ls-remote", "origin", "main").startswith(commit)
@@ -97,9 +101,9 @@ def test_a_project_below_the_top_with_a_hooks_path(make_repo):
     repo = make_repo({f"my app/{name}": text for name, text in SHOP.items()})
     add_remote(repo)
     repo.git("config", "core.hooksPath", ".githooks")
-    repo.keystone("install", "git", "--project-root", "my app")
-    assert (repo.path / ".githooks/pre-push").exists()
     repo.commit()
+    repo.keystone("install", "git", "--project-root", "my app")
+    assert repo.git("status", "--porcelain") == "?? .githooks/"
     assert refusal(repo)
     gate(repo, *FULL, "--project-root", "my app")
     assert refusal(repo) == ""
@@ -137,6 +141,13 @@ def test_the_hook_works_without_keystone_on_the_path_until_it_is_uninstalled(rep
     assert "No gate has run" in refusal(repo, env={"PATH": path})
     repo.keystone("uninstall", "git")
     assert refusal(repo) == "" and not (repo.path / HOOK).exists()
+
+
+def test_the_check_loads_no_parser_runner_or_report():
+    code = "import sys, keystone.agents.git_hook; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True)
+    slow = r"keystone\.(?:stacks|runners|testsource|reports|model\.receipt)|typer|markdown_it"
+    assert re.findall(slow, loaded) == []
 
 
 def test_a_hooks_folder_shared_by_all_repositories_is_left_alone(make_repo, tmp_path):
