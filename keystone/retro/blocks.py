@@ -1,14 +1,17 @@
 """Following each block through its stages. It counts whole, in the period of its last stage."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from heapq import nlargest
 from operator import attrgetter
 from typing import Any
 
+import msgspec
+
 from keystone.model.retro import NOT_STAGES, BlockFigures, is_loop, result_of
-from keystone.model.workflow import DONE
+from keystone.model.verdict import Result
+from keystone.model.workflow import DONE, Builtin
 from keystone.retro.tally import Tally
 from keystone.store.event_line import Line, stamp
 
@@ -17,8 +20,7 @@ MOST_LOOPS = 5
 LATEST = 12
 
 
-@dataclass(slots=True)
-class _Track:
+class _Track(msgspec.Struct, gc=False):
     id: str
     began: datetime
     last: datetime
@@ -42,10 +44,7 @@ class Tracker:
         self._tracks: dict[str, _Track] = {}
 
     def add(self, lines: list[Line], tally: Tally | None) -> None:
-        """`tally` is that of the period in which the lines lie, if it is counted.
-
-        This runs for every event, so it compares with literals: an enum's member is slow to find.
-        """
+        """`tally` is that of the period in which the lines lie, if it is counted."""
         tracks = self._tracks
         for line in lines:
             skill = line.skill
@@ -61,12 +60,15 @@ class Tracker:
                     gap = line.ts - track.last
                     tally.stage_seconds[skill].append(gap.days * 86400 + gap.seconds)
                 track.last, track.tally = line.ts, tally
-            if skill == "verify":
-                _add_verify(track, line)
-            elif skill == "writing-plan":
+            # Literals, since this runs for every event and an enum's member is slow to find.
+            if skill == "writing-plan":
                 track.title = line.note or track.title
             elif skill not in {"test-first", "implement", "diagnose"}:
-                track.loops += is_loop(skill, line.decision)
+                verified, looped, passed = _meaning(skill, line.decision, line.verify_result)
+                track.verifies += verified
+                track.loops += looped
+                if track.first_try is None:
+                    track.first_try = passed
             if line.next_skill == DONE:
                 track.done = True
         if len(tracks) > MAX_TRACKED:
@@ -81,16 +83,12 @@ class Tracker:
         _count([self._tracks.pop(track.id) for track in tracks[: MAX_TRACKED // 2]])
 
 
-def _add_verify(track: _Track, line: Line) -> None:
-    result = result_of(line.decision, line.verify_result)
-    if result is None:
-        return
-    track.verifies += 1
-    if result != "blocked":
-        passed = result == "pass"
-        track.loops += not passed
-        if track.first_try is None:
-            track.first_try = passed
+@lru_cache
+def _meaning(stage: str, decision: str, verify_result: str | None) -> tuple[int, int, bool | None]:
+    """The verifies and loops that an event adds, and if it was a try, whether it passed."""
+    result = result_of(decision, verify_result) if stage == Builtin.VERIFY else None
+    passed = None if result in (None, Result.BLOCKED) else result is Result.PASS
+    return int(result is not None), int(is_loop(stage, decision, verify_result)), passed
 
 
 def _count(finished: list[_Track]) -> None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from datetime import date
 from heapq import nsmallest
 from statistics import median
 
@@ -20,7 +21,7 @@ from keystone.model.verdict import Result
 from keystone.model.workflow import Builtin
 from keystone.retro.scope import Label
 from keystone.retro.tally import Tally
-from keystone.retro.trend import date_of, mean_of, trend_of
+from keystone.retro.trend import mean_of, trend_of
 
 MAX_LISTED = 10  # tests or criteria in a list
 MAX_ROWS = 100  # stages, moves or reasons: only a script's own names make this many
@@ -51,8 +52,8 @@ def figures_of(tally: Tally, label: Label, later: Figures | None = None) -> Figu
         until=label.until,
         block=label.block,
         events=runs.total(),
-        first_day=date_of(min(days)).isoformat() if days else None,
-        last_day=date_of(max(days)).isoformat() if days else None,
+        first_day=date.fromordinal(min(days)).isoformat() if days else None,
+        last_day=date.fromordinal(max(days)).isoformat() if days else None,
         verify={result.value: results[result] for result in Result},
         reasons={r.value: _reasons(tally, r, results[r]) for r in Result if r is not Result.PASS},
         gate={name: decisions[f"gate-{name.replace('_', '-')}"] for name in _GATE_VERDICTS},

@@ -3,16 +3,13 @@
 from array import array
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 
 from keystone.model.retro import SHORTCUTS, BlockFigures
 from keystone.store.event_line import Line
 
 MAX_NAMES = 20_000  # in each count; past that, the rarer half is forgotten
 
-EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-
-# Days since the epoch, skill, decision, verify_result and next_skill.
+# The day's ordinal, skill, decision, verify_result and next_skill.
 Kind = tuple[int, str, str, str | None, str | None]
 
 
@@ -45,14 +42,14 @@ class Tally:
 
     def add(self, lines: list[Line]) -> None:
         kinds = [
-            ((line.ts - EPOCH).days, line.skill, line.decision, line.verify_result, line.next_skill)
+            (line.ts.toordinal(), line.skill, line.decision, line.verify_result, line.next_skill)
             for line in lines
         ]
         self.kinds.update(kinds)
         remarkable = []
         for line in lines:
             if (line.test_seconds is not None or line.coverage is not None) and _compares(line):
-                day = (line.ts - EPOCH).days
+                day = line.ts.toordinal()
                 if line.coverage is not None:
                     self.coverage[day].append(line.coverage)
                 if line.test_seconds is not None:

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from keystone.model.retro import Mean, Point, Trend, result_of
 from keystone.model.verdict import Result
 from keystone.model.workflow import Builtin
-from keystone.retro.tally import EPOCH, Tally
+from keystone.retro.tally import Tally
 
 MAX_POINTS = 36
 
@@ -30,7 +30,7 @@ def trend_of(tally: Tally) -> Trend:
     unit, _, start_of = next(unit for unit in _UNITS if span < unit[1])
     groups: defaultdict[date, list[int]] = defaultdict(list)
     for day in days:
-        groups[start_of(date_of(day))].append(day)
+        groups[start_of(date.fromordinal(day))].append(day)
     points = (
         Point(
             start.isoformat(),
@@ -47,8 +47,3 @@ def mean_of(by_day: Iterable[Sequence[float]]) -> Mean | None:
     days = list(by_day)
     runs = sum(map(len, days))
     return Mean(round(sum(map(sum, days)) / runs, 2), runs) if runs else None
-
-
-def date_of(day: int) -> date:
-    """An offset in `ts` can put a day just outside the calendar."""
-    return date.fromordinal(min(max(EPOCH.toordinal() + day, 1), date.max.toordinal()))

@@ -1,7 +1,6 @@
 """Decoding lines of telemetry, whether Keystone or a shell script wrote them."""
 
 import json
-from contextlib import suppress
 from datetime import UTC, datetime
 from enum import Enum, auto
 from typing import Annotated, Any, TypeVar
@@ -19,7 +18,7 @@ class Line(msgspec.Struct, gc=False):
     """The fields of `Event` that a retro counts, in a form that is quick to decode."""
 
     skill: Annotated[str, Meta(min_length=1)]
-    ts: Annotated[datetime, Meta(tz=True)]
+    ts: datetime  # in UTC, once decoded
     decision: str = ""
     block: str | None = None
     next_skill: str | None = None
@@ -68,10 +67,18 @@ _TYPES = {field.name: field.type for field in msgspec.structs.fields(_WholeLine)
 
 
 def stamp(moment: datetime) -> str:
-    """`2026-01-31T09:30:00Z`."""
-    with suppress(OverflowError):  # an offset at the very edge of the calendar
-        moment = moment.astimezone(UTC)
+    """A time in UTC, as `2026-01-31T09:30:00Z`."""
     return moment.isoformat(timespec="seconds")[:19] + "Z"
+
+
+def in_utc(moment: datetime) -> datetime:
+    """A time without a zone is taken as UTC."""
+    if moment.tzinfo:
+        try:
+            return moment.astimezone(UTC)
+        except OverflowError:  # an offset at the very edge of the calendar
+            pass
+    return datetime.combine(moment, moment.time(), UTC)  # far quicker than `replace`
 
 
 def decode_lines(texts: list[bytes]) -> tuple[list[Line], dict[int, Skipped]]:
@@ -99,7 +106,11 @@ def _decode(texts: list[bytes], kind: type[AnyLine]) -> tuple[list[AnyLine], dic
             else:
                 lines.append(salvaged)
         else:
-            return lines, skipped
+            break
+    for line in lines:
+        if line.ts.tzinfo is not UTC:
+            line.ts = in_utc(line.ts)
+    return lines, skipped
 
 
 def _salvage(raw: bytes, kind: type[AnyLine]) -> AnyLine | Skipped:
@@ -137,9 +148,8 @@ def _converted(value: object, kind: Any) -> Any:
 
 
 def _moment(value: object) -> object:
-    """A time without a zone is taken as UTC."""
+    """Python reads more forms of a time than msgspec does, such as a date alone."""
     try:
-        moment = datetime.fromisoformat(value) if isinstance(value, str) else None
+        return datetime.fromisoformat(value) if isinstance(value, str) else value
     except ValueError:
         return value
-    return moment.replace(tzinfo=moment.tzinfo or UTC) if moment else value
