@@ -5,16 +5,24 @@ from collections.abc import Iterable, Sequence
 
 from keystone.text.clean import one_line
 
-# An underscore inside a word is no emphasis, and test names are full of them.
-_SPECIAL = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_MARKUP = re.compile(
+    r"""
+    # GitHub makes these a mention or an issue's link even when escaped, but not in a code span.
+    (?P<live>(?: (?<![^\W_])@\w[\w./-]*(?<=\w) | \#\d+\b | \b(?i:GH)-\d+\b )+)
+    | [\\`*\[\]|~$]
+    | (?<![^\W_])_ | _(?![^\W_])  # inside a word it is no emphasis, and test names are full of them
+    | ^[#+=-]
+    | ^(?P<number>\d+)(?P<stop>[.)])(?=\ |$)  # it would start a list
+    """,
+    re.VERBOSE,
+)
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 _LONGEST_CELL = 1000
 
 
 def escape(text: str) -> str:
     """One line that renders as written, in a paragraph, a list item or a table cell."""
-    line = _SPECIAL.sub(lambda found: "\\" + found[0], one_line(text, _LONGEST_CELL))
-    return line.translate(_ENTITIES)
+    return _MARKUP.sub(_inert, one_line(text, _LONGEST_CELL)).translate(_ENTITIES)
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
@@ -24,3 +32,9 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
 
 def bullets(items: Iterable[str]) -> list[str]:
     return [f"- {escape(item)}" for item in items]
+
+
+def _inert(found: re.Match[str]) -> str:
+    if found["live"]:
+        return f"`{found[0]}`"
+    return f"{found['number']}\\{found['stop']}" if found["number"] else f"\\{found[0]}"

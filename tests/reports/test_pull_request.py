@@ -24,7 +24,8 @@ GITHUB_COMMENT_LIMIT = 65_536
 def structure(markdown):
     tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(markdown)
     inline = [child for token in tokens for child in token.children or ()]
-    return [token.type for token in tokens], [t.type for t in inline if t.type != "text"]
+    marked = [token.type for token in inline if token.type not in ("text", "code_inline")]
+    return [token.type for token in tokens], marked
 
 
 def test_the_verdict_comes_first_and_unmet_criteria_before_the_met():
