@@ -99,8 +99,8 @@ def _unproven_criteria(facts: _Facts) -> _Said:
 
 
 def _same_test_fails(facts: _Facts) -> _Said:
-    worst = next(iter(facts.now.failed_tests), None)
     now = facts.now
+    worst = next(iter(now.failed_tests), None)
     runs = now.verifies - now.verify[Result.PASS] + sum(now.gate.values()) - now.gate["verified"]
     if worst is None or not _reaches(failures := Share(min(worst.count, runs), runs), 40):
         return None
@@ -183,6 +183,21 @@ def _first_try_low(facts: _Facts) -> _Said:
     )
 
 
+def _often_failed(facts: _Facts) -> _Said:
+    """Scripts' lines name no block and no reason, so this may be all that they show."""
+    now = facts.now
+    failed = Share(_failed(now), now.verifies)
+    if now.blocks.count or not _reaches(failed, 50):
+        return None
+    bugs, specs = now.verify[Result.FAIL_BUG], now.verify[Result.FAIL_SPEC]
+    return (
+        f"{share(failed)} verifies failed: {bugs:,} with fail_bug and {specs:,} with fail_spec.",
+        "Run the tests before calling the work done."
+        if bugs >= specs
+        else "Agree on the criteria, and on a test for each, before implementing.",
+    )
+
+
 def _failed(figures: Figures) -> int:
     return figures.verify[Result.FAIL_BUG] + figures.verify[Result.FAIL_SPEC]
 
@@ -215,4 +230,5 @@ RULES: dict[str, Callable[[_Facts], _Said]] = {
     "tests_slowed": _tests_slowed,
     "block_in_circles": _block_in_circles,
     "first_try_low": _first_try_low,
+    "often_failed": _often_failed,
 }

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from keystone.reports.retro.text import retro_text
 from tests.support.history import Log, known_history, shell_line
 
 WEEK = ("--since", "2026-02-16", "--until", "2026-02-22")
@@ -26,6 +27,14 @@ def test_the_terminal_sets_the_periods_side_by_side_and_ends_with_advice(project
     assert re.search(r"Passed first try +1 of 3 +0 of 1\n", said)
     assert re.search(r"t::a +2 +1\n", said)
     assert said.partition("\nObservations\n")[2].count("fix:") == 3
+
+
+def test_a_scripts_history_gets_advice_and_no_empty_columns(tmp_path):
+    log = Log(tmp_path)
+    for day in range(10, 20):
+        log.raw(shell_line("fail_bug", f"2026-02-{day}T09:00:00Z"))
+    said = retro_text(log.retro())
+    assert "[often_failed]" in said and "–" not in said
 
 
 def test_a_copy_of_a_project_adds_nothing(project, tmp_path):

@@ -35,6 +35,18 @@ def of_ten(step, rest, **fields):
     return lambda log, n: log.add(**times(n, step, **fields)).add(**times(10 - n, rest))
 
 
+def in_blocks(step, rest, **fields):
+    """Two failures a block, which is too few blocks and loops for the rules about those."""
+
+    def build(log, n):
+        for number in range(10):
+            if number % 2 == 0:
+                log.block("Work")
+            log.add(**(times(1, step, **fields) if number < n else times(1, rest)))
+
+    return build
+
+
 # A history, the value just short of the rule, the value that reaches it, and what is then said.
 CASES = {
     "shortcuts": (
@@ -46,8 +58,8 @@ CASES = {
     "first_try_fell": (first_try_fell, 2, 3, "from 20 of 20 (100%) to 17 of 20 (85%)"),
     "flaky_test": (of_ten("pass", "pass", flaky_tests=["t"]), 1, 2, "t was flaky in 2 runs"),
     "often_blocked": (of_ten("blocked", "pass", reasons=["timeout"]), 1, 2, "2 of them by timeout"),
-    "unproven_criteria": (of_ten("spec", "bug", reasons=["no_coverage"]), 2, 3, "3 of 10 (30%)"),
-    "same_test_fails": (of_ten("bug", "bug", failed_tests=["t"]), 3, 4, "t failed in 4 of 10"),
+    "unproven_criteria": (in_blocks("spec", "bug", reasons=["no_coverage"]), 2, 3, "3 of 10 (30%)"),
+    "same_test_fails": (in_blocks("bug", "bug", failed_tests=["t"]), 3, 4, "t failed in 4 of 10"),
     "guards_bypassed": (lambda log, n: log.block("A").add(**times(n, "waive")), 2, 3, "3 waivers"),
     "misjudged_failures": (of_ten("replan", "cause", reclassified=True), 2, 3, "3 of 10 (30%)"),
     "often_rejected": (of_ten("reject", "approve"), 2, 3, "3 of 10 (30%) reviews"),
@@ -55,6 +67,7 @@ CASES = {
     "tests_slowed": (measured("test_seconds", 20), 29, 30, "from 20s to 30s"),
     "block_in_circles": (lambda log, n: log.block("A").add(**times(n, "bug")), 2, 3, "3 times"),
     "first_try_low": (lambda log, n: blocks(log, 10 - n, n), 5, 6, "4 of 10 (40%)"),
+    "often_failed": (of_ten("spec", "pass"), 4, 5, "0 with fail_bug and 5 with fail_spec"),
 }
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from keystone.model.retro import Mean, Point, Step, Timeline, Trend
+from keystone.model.retro import MIN_SAMPLE, Mean, Point, Step, Timeline, Trend
 from keystone.model.verdict import Result
 from keystone.model.workflow import Builtin
 from keystone.reports.page import html_text
@@ -46,9 +46,10 @@ def mean_chart(
     span: float,
 ) -> str:
     """A line, whose scale covers at least `span` of its highest value, so that noise looks flat."""
-    means = {n: mean.mean for n, point in enumerate(trend.points) if (mean := read(point))}
-    if len(means) < 2:
+    measured = {n: mean for n, point in enumerate(trend.points) if (mean := read(point))}
+    if len(measured) < 2 or sum(mean.runs for mean in measured.values()) < MIN_SAMPLE:
         return ""
+    means = {n: mean.mean for n, mean in measured.items()}
     least, most = min(means.values()), max(means.values())
     low = min(least, most * (1 - span))
     spots = {

@@ -118,7 +118,8 @@ def _label_spot(corners: list[Spot], *, is_loop: bool) -> Spot:
     if is_loop:
         return corners[1][0] + 12, corners[1][1] - 4
     if len(corners) == 2:
-        return _towards(*corners, (dist(*corners) - _ARROW) / 2)
+        start, end = corners
+        return _towards(start, end, (dist(start, end) - _ARROW) / 2)
     before, (x, y), after = corners[:3]
     other_end = before if before[0] == x else after
     return x, (round(y / _ROW) + (0.5 if other_end[1] > y else -0.5)) * _ROW

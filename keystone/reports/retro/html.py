@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from importlib.resources import files
 
-from keystone.model.retro import Figures, Observation, Retro, Timeline
+from keystone.model.retro import MIN_SAMPLE, Figures, Observation, Retro, Timeline
 from keystone.model.workflow import Workflow
 from keystone.reports.page import html_page, html_table, html_text
 from keystone.reports.retro import charts, tables, words
@@ -14,6 +14,9 @@ _HEADLINE = ("Passed first try", "Verifies passed", "Loops", "Time per block, me
 _STEP_KEY = (
     "Plan, Test-first, Implement, Verify, Diagnose, Review, each as wide as its share of the "
     "block's time. ✓ passed, ✗ sent back, ! spec at fault, ? could not tell."
+)
+_NO_TREND = (
+    f"A line of coverage or test time needs {MIN_SAMPLE} measured runs, on two days or more."
 )
 
 
@@ -72,14 +75,16 @@ def _workflow(workflow: Workflow, figures: Figures) -> str:
 def _trends(figures: Figures) -> str:
     trend = figures.trend
     verifies = charts.verifies_chart(trend)
-    drawn = [
-        verifies and verifies + _key(charts.RESULT_TONES),
+    lines = [
         charts.mean_chart("Coverage", trend, lambda at: at.coverage, "{:.1f}%".format, span=0.1),
         charts.mean_chart("Test time", trend, lambda at: at.test_seconds, words.duration, span=1),
     ]
-    if len(trend.points) < 2:
-        drawn.append('<p class="muted">A trend needs runs on more than one day.</p>')
-    return _card("Over time", *drawn, _folded(tables.trend_table(figures)))
+    return _card(
+        "Over time",
+        verifies and verifies + _key(charts.RESULT_TONES),
+        "".join(lines) or f'<p class="muted">{_NO_TREND}</p>',
+        _folded(tables.trend_table(figures)),
+    )
 
 
 def _timelines(timelines: Sequence[Timeline], blocks: int) -> str:

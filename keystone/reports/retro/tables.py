@@ -27,7 +27,7 @@ class Table:
 _SUMMARY: dict[str, Callable[[Figures], str]] = {
     "Blocks done": lambda f: words.share(Share(f.blocks.done, f.blocks.count)),
     "Passed first try": lambda f: words.share(f.first_try),
-    "Loops": lambda f: _loops(f),
+    "Loops": words.loops,
     "Time per block, median": lambda f: words.duration(f.blocks.median_seconds),
     "Verifies passed": lambda f: words.share(Share(f.verify[Result.PASS], f.verifies)),
     "Gates verified": lambda f: words.share(Share(f.gate["verified"], sum(f.gate.values()))),
@@ -111,7 +111,7 @@ def trend_table(figures: Figures) -> Table:
         for point in points
     )
     header = (unit.capitalize(), "Verifies passed", "Coverage", "Test time")
-    return Table("Over time", header, rows if len(rows) > 1 else ())
+    return _without_empty_columns(Table("Over time", header, rows if len(rows) > 1 else ()))
 
 
 def _why_empty(retro: Retro) -> str:
@@ -122,13 +122,6 @@ def _why_empty(retro: Retro) -> str:
         "No events yet. Each `keystone gate` records one, and so does each stage after "
         "`keystone init`. Run a few, then look again."
     )
-
-
-def _loops(figures: Figures) -> str:
-    blocks = figures.blocks
-    loops = sum(stage.loops for stage in figures.stages)
-    per_block = Share(blocks.loops, blocks.count).rate
-    return f"{loops:,}" + ("" if per_block is None else f" ({per_block / 100:.1f} a block)")
 
 
 def _summary(periods: tuple[Figures, ...]) -> Table:
@@ -169,10 +162,25 @@ def _stages(periods: tuple[Figures, ...]) -> Table:
         cells = list(now)
         for before in columns[1:]:
             earlier = before.get(name, ("0", "0", words.NOTHING))
-            cells = [f"{cell} ({was})" for cell, was in zip(cells, earlier, strict=True)]
+            cells = list(map(_beside, now, earlier))
         rows.append((one_line(name), *cells))
     title = "Stages (before in brackets)" if columns[1:] else "Stages"
-    return Table(title, ("Stage", "Runs", "Loops", "Median time"), tuple(rows))
+    header = ("Stage", "Runs", "Loops", "Median time")
+    return _without_empty_columns(Table(title, header, tuple(rows)))
+
+
+def _beside(now: str, before: str) -> str:
+    return now if before == words.NOTHING else f"{now} ({before})"
+
+
+def _without_empty_columns(table: Table) -> Table:
+    """A script's lines have no times and no coverage."""
+    if not table.rows:
+        return table
+    first, *others = zip(table.header, *table.rows, strict=True)
+    filled = (column for column in others if set(column[1:]) != {words.NOTHING})
+    header, *rows = zip(first, *filled, strict=True)
+    return Table(table.title, header, tuple(rows))
 
 
 def _blocks(blocks: Iterable[BlockFigures]) -> Table:

@@ -22,6 +22,13 @@ def share(part: Share) -> str:
     return f"{counts} ({rate:.0f}%)"
 
 
+def loops(figures: Figures) -> str:
+    """`23`, and from a large enough sample `23 (1.4 a block)`."""
+    total = sum(stage.loops for stage in figures.stages)
+    per_cent = Share(figures.blocks.loops, figures.blocks.count).rate
+    return f"{total:,}" + ("" if per_cent is None else f" ({per_cent / 100:.1f} a block)")
+
+
 def duration(seconds: float | None) -> str:
     """`4.2s`, `12m`, `3h 5m`: the two largest units."""
     if seconds is None:

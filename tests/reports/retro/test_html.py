@@ -34,7 +34,8 @@ document.querySelector('pre').textContent = JSON.stringify({
 
 @pytest.fixture(scope="module")
 def log(tmp_path_factory):
-    log = known_history(tmp_path_factory.mktemp("known")).block(ODD).add("code", skill=ODD)
+    log = known_history(tmp_path_factory.mktemp("known"))
+    log.add("gate " * 7, tier="full", coverage=88, test_seconds=5).block(ODD).add("code", skill=ODD)
     named = [f"{ODD}\x1b[31m\n", LONG]
     log.add("bug bug bug", reasons=named, failed_tests=named, flaky_tests=named, unproven=named)
     return log.add("waive", test=ODD).add("code", decision=ODD, next_skill=ODD)
@@ -61,6 +62,12 @@ def test_markdown_and_the_terminal_keep_text_as_text(retro):
     assert not re.search(r"<(img|em|a)\b", rendered)
     assert f"<td>{ODD}</td>" in html.unescape(rendered)
     assert ODD in retro_text(retro) and "\x1b" not in retro_text(retro)
+
+
+def test_a_few_runs_are_not_drawn_as_a_trend(tmp_path):
+    few = known_history(tmp_path)
+    page = retro_page(few.retro(), [tmp_path])
+    assert "<polyline" not in page and "<td>85.0%</td>" in page
 
 
 def brightness(colour):
