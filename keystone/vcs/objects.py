@@ -12,6 +12,7 @@ from keystone.vcs.history import read_blobs
 
 _FILE, _FOLDER = "100644", "040000"
 _BATCH_BYTES = 16 * 1024 * 1024
+_STAND_IN = {"user.name": "keystone", "user.email": "keystone@localhost"}
 
 
 @dataclass(frozen=True)
@@ -64,9 +65,16 @@ def read_files(top: Path, commit: str, files: Iterable[Entry]) -> Iterator[tuple
 def commit_files(top: Path, parent: str | None, files: Mapping[str, bytes], message: str) -> str:
     """A commit, on no branch, that holds what `parent` does with `files` written over it."""
     tree = _write_tree(top, parent, "", dict(zip(files, _write_blobs(top, files), strict=True)))
+    return commit_tree(top, tree, parent, message)
+
+
+def commit_tree(top: Path, tree: str, parent: str | None, message: str) -> str:
+    """An unsigned commit by git's user, or by a stand-in where there is none, as in CI."""
+    missing = (f"{key}={value}" for key, value in _STAND_IN.items() if not ask(top, "config", key))
+    identity = (word for setting in missing for word in ("-c", setting))
     parents = ("-p", parent) if parent else ()
     command = ("commit-tree", "--no-gpg-sign", *parents, "-m", message, tree)
-    return git(top, *command, env=_identity(top)).decode().strip()
+    return git(top, *identity, *command).decode().strip()
 
 
 def _write_blobs(top: Path, files: Mapping[str, bytes]) -> list[str]:
@@ -92,14 +100,3 @@ def _write_tree(top: Path, parent: str | None, folder: str, blobs: Mapping[str, 
         entries[name] = f"{_FOLDER} tree {tree}"
     listing = join_paths(f"{facts}\t{name}" for name, facts in entries.items())
     return git(top, "mktree", "-z", stdin=listing).decode().strip()
-
-
-def _identity(top: Path) -> dict[str, str]:
-    """A CI clone has none, and git would give up, or make one from the machine's name."""
-    name = ask(top, "config", "user.name") or "keystone"
-    email = ask(top, "config", "user.email") or "keystone@localhost"
-    return {
-        variable: os.environ.get(variable) or value
-        for role in ("AUTHOR", "COMMITTER")
-        for variable, value in ((f"GIT_{role}_NAME", name), (f"GIT_{role}_EMAIL", email))
-    }
