@@ -6,11 +6,13 @@ from pathlib import Path
 from keystone.errors import KeystoneError
 from keystone.gates.project import open_project
 from keystone.model.receipt import Receipt
+from keystone.model.verdict import Result
 from keystone.reports.ctrf import ctrf_document
 from keystone.reports.intoto import intoto_statement
 from keystone.reports.junit import junit_xml
 from keystone.reports.pull_request import pull_request_markdown
 from keystone.reports.receipt_html import receipt_html
+from keystone.stages.freshness import expired
 from keystone.store import records
 from keystone.store.receipts import RECEIPT, receipt_ids, run_folder, without_secrets
 from keystone.store.shared import decode_receipt, pulled_receipts
@@ -32,6 +34,14 @@ def find_receipt(root: Path, run: str | None = None) -> Receipt:
     """`run` is a run's id, the start of one, or a receipt's path; by default, our latest."""
     path = _locate(root, run)
     return without_secrets(decode_receipt(path.read_bytes(), str(path)), secret_values())
+
+
+def expired_pass(root: Path, receipt: Receipt) -> str:
+    """What is known to have changed since a pass; empty if nothing is, or if it is no pass."""
+    try:
+        return expired(open_project(root), receipt) if receipt.result is Result.PASS else ""
+    except KeystoneError:  # a receipt is still worth reading when the settings are broken
+        return ""
 
 
 def render(root: Path, receipt: Receipt, form: Format) -> str:

@@ -7,9 +7,11 @@ import pytest
 
 from keystone.gates.project import open_project
 from keystone.model.receipt import Binding
+from keystone.stages.report import Format, find_receipt, render
 from keystone.store.receipts import save_receipt
 from keystone.store.shared import save_pulled_receipt
 from tests.support.receipts import FAILING, HOSTILE, PASSING, saying
+from tests.support.team import PROJECT
 
 LATEST = replace(FAILING, id="20260131-101500-d4e5f6")
 PULLED = replace(PASSING, id="20260301-080000-0f0f0f")
@@ -29,6 +31,15 @@ def test_the_default_is_our_own_latest_receipt_as_markdown(repo):
     assert repo.keystone("report").stdout.startswith("## Keystone: FAIL (fail_bug)")
 
 
+def test_a_pass_that_has_expired_comes_with_a_warning(make_repo):
+    repo = make_repo(PROJECT)
+    repo.keystone("init", "--entry-mode", "build-ready")
+    repo.keystone("verify")
+    assert repo.keystone("report").stderr == ""
+    repo.write({"sums.py": ""})
+    assert "Files have changed" in repo.keystone("report").stderr
+
+
 @pytest.mark.parametrize(
     "run", [PASSING.id, "20260131-09", f".keystone/runs/{PASSING.id}/receipt.json"]
 )
@@ -38,9 +49,9 @@ def test_a_run_is_named_by_id_prefix_or_path(repo, run):
     assert document["report"].startswith("## Keystone: PASS")
 
 
-@pytest.mark.parametrize("form", ["markdown", "html", "junit", "ctrf", "in-toto"])
+@pytest.mark.parametrize("form", Format)
 def test_a_pulled_receipt_names_its_origin_in_every_format(repo, form):
-    assert "ci-0a1b2c3d" in repo.keystone("report", "202603", "--format", form).stdout
+    assert "ci-0a1b2c3d" in render(repo.path, find_receipt(repo.path, "202603"), form)
 
 
 @pytest.mark.parametrize(

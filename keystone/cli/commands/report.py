@@ -10,7 +10,7 @@ from keystone.cli.github import inert_json, inert_markup
 from keystone.cli.options import Json, Root
 from keystone.cli.output import show
 from keystone.errors import UsageError
-from keystone.stages.report import Format, find_receipt, render
+from keystone.stages.report import Format, expired_pass, find_receipt, render
 from keystone.store import disk, layout
 
 _BY_SUFFIX = {".html": Format.HTML, ".htm": Format.HTML, ".xml": Format.JUNIT}
@@ -38,6 +38,8 @@ def command(
     folder = Path(layout.find_root(root))
     receipt = find_receipt(folder, run)
     report = render(folder, receipt, form)
+    if run is None and (change := expired_pass(folder, receipt)):
+        print(f"warning: {change} Run `keystone verify` again.", file=sys.stderr)
     if output:
         with disk.writing(output):  # in place, since it may be a device or a pipe
             output.parent.mkdir(parents=True, exist_ok=True)
