@@ -11,6 +11,7 @@ from keystone.model.receipt import CriterionResult, Met, Receipt
 from keystone.model.results import Status, TestResult
 from keystone.model.verdict import Result
 from keystone.reports.annotations import explanation
+from keystone.reports.phrases import waiver_line
 from keystone.text.clean import printable
 
 
@@ -50,7 +51,7 @@ def facts(receipt: Receipt) -> dict[str, str]:
         "base": receipt.base,
         "tree": receipt.tree,
         "controlled_exception": receipt.exception,
-        "waivers": "\n".join(f"{waiver.test}: {waiver.reason}" for waiver in receipt.waivers),
+        "waivers": "\n".join(map(waiver_line, receipt.waivers)),
     }
     return {name: printable(value) for name, value in known.items() if value}
 

@@ -50,7 +50,7 @@ def sections(receipt: Receipt) -> dict[str, list[str]]:
     entries = {
         REASONS: [_joined(phrases.reason_line(r), " — fix: ", r.fix) for r in receipt.reasons],
         "Failed tests": [_joined(test.id, ": ", test.message) for test in failed],
-        "Waivers": [_joined(f"{w.test}: {w.reason}", " — ", w.by) for w in receipt.waivers],
+        "Waivers": [_joined(phrases.waiver_line(w), " — ", w.by) for w in receipt.waivers],
         "Controlled exception": [receipt.exception] if receipt.exception else [],
         "Findings": [phrases.finding_line(finding) for finding in receipt.findings],
         "Flaky tests": list(receipt.flaky),

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from keystone.model.plans import Waiver
 from keystone.model.receipt import CoverageSummary
 from keystone.model.results import Counts
 from keystone.model.verdict import Finding, Reason
@@ -19,6 +20,10 @@ def reason_line(reason: Reason) -> str:
 
 def finding_line(finding: Finding) -> str:
     return f"{finding.where}: {finding.defect}" if finding.where else finding.defect
+
+
+def waiver_line(waiver: Waiver) -> str:
+    return f"{waiver.test}: {waiver.reason}"
 
 
 def coverage_line(coverage: CoverageSummary) -> str:
