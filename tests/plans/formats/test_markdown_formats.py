@@ -130,3 +130,30 @@ def test_our_own_list_is_never_passed_over(text):
 def test_links_work_under_a_scenario():
     criterion = plan_of(SCENARIOS + "    - test: `test_refund`\n").criteria[-1]
     assert (criterion.text, criterion.links[0].target) == ("Refunds", "test_refund")
+
+
+WITHOUT_IDS = """
+    # Carts
+    ## Scenarios
+    ### Scenario: Pay
+    - **Given** a
+    - **Then** b
+    ### Scenario: Refund
+    ## Proposed surface
+    ### Scenario: only an example
+"""
+
+
+def test_scenarios_need_no_ids():
+    assert texts_of(WITHOUT_IDS) == {"C1": "Pay; Given a; Then b", "C2": "Refund"}
+
+
+def test_a_scenario_without_an_id_counts_beside_those_with_one():
+    plan = plan_of(WITHOUT_IDS.replace("Scenario: Pay", "Scenario S-001: Pay"))
+    assert [criterion.id for criterion in plan.criteria] == ["S-001", "C1"]
+
+
+def test_scenarios_without_ids_give_way_to_a_list_of_criteria():
+    assert texts_of(WITHOUT_IDS + "    ## Acceptance criteria\n    - It pays\n") == {
+        "C1": "It pays"
+    }
