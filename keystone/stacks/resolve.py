@@ -17,6 +17,8 @@ from keystone.text.clean import listed
 
 TEST_FLAG = "--test-cmd"
 _VARIABLES = {Kind.TEST: "PROJECT_TEST_CMD", Kind.COVERAGE: "PROJECT_COVERAGE_CMD"}
+# Two stacks' linters are no rivals: each checks what the other does not.
+_ADDITIVE = (Kind.LINT, Kind.TYPECHECK, Kind.BUILD)
 
 Overrides = dict[Kind, tuple[Source, Found]]
 
@@ -94,10 +96,10 @@ def _discovered(discovery: Discovery, entry: SuiteConfig, kind: Kind) -> Command
     for source, options in discovery.candidates(kind):
         bans = {} if source is Source.DOCS else {f: discovery.ban_on(f.command) for f in options}
         allowed = [found for found in options if not bans.get(found)]
-        if len(allowed) == 1:
-            return _confirmed(source, allowed[0], discovery.folder, entry, kind)
-        if allowed:
+        if len(allowed) > 1 and kind not in _ADDITIVE:
             return _ambiguous(allowed, entry, kind)
+        if allowed:
+            return _joined([_confirmed(source, f, discovery.folder, entry, kind) for f in allowed])
         if options:  # a later source would most likely wrap the same command
             return _forbidden(options[0], bans[options[0]] or "", entry, kind)
     return _absent(f"no {kind} command was found", entry, kind)
@@ -113,6 +115,17 @@ def _confirmed(
         return Command(command, found.command, source, found.origin)
     fix = _fix(problem, source, found, entry, kind)
     return Command(None, found.command, source, found.origin, problem.obstacle, problem.reason, fix)
+
+
+def _joined(parts: list[Command]) -> Command:
+    """One command that runs them all, or the first that cannot run."""
+    if len(parts) == 1:
+        return parts[0]
+    if stopped := next((part for part in parts if part.obstacle), None):
+        return stopped
+    commands = (part.command or "" for part in parts)
+    line = " && ".join(f"({each})" if each.startswith("cd ") else each for each in commands)
+    return replace(parts[0], command=line, declared=line)
 
 
 def _fix(problem: Problem, source: Source, found: Found, entry: SuiteConfig, kind: Kind) -> str:
@@ -136,7 +149,8 @@ def _ambiguous(options: list[Found], entry: SuiteConfig, kind: Kind) -> Command:
         options[0].origin,
         Obstacle.AMBIGUOUS,
         f"equally good candidates: {shown}",
-        f"Choose one, as in {_setting(entry, kind, options[0].command)}.",
+        f"Choose one, as in {_setting(entry, kind, options[0].command)}, "
+        "or give each a [[suite]] of its own.",
         tuple(found.command for found in options),
     )
 

@@ -55,6 +55,20 @@ def test_two_stacks_are_ambiguous_until_the_offered_line_is_used(tmp_path):
     )
 
 
+@pytest.mark.toolchain("npm", "go")
+def test_the_builds_of_two_stacks_both_run(tmp_path):
+    files = package({"build": "true"}) | {"go.mod": ""}
+    assert resolved(tmp_path, files, "build").command == "npm run build && go build ./..."
+
+
+def test_each_folders_linter_starts_from_the_root_and_is_confirmed(tmp_path):
+    files = {"AGENTS.md": "- `cd a && make lint`\n- `cd b && make lint`", "a/Makefile": "lint:\n"}
+    stopped = resolved(tmp_path, files, "lint")
+    assert (stopped.command, stopped.reason) == (None, "there is no folder b")
+    both = resolved(tmp_path, {"b/Makefile": "lint:\n"}, "lint")
+    assert both.command == "(cd a && make lint) && (cd b && make lint)"
+
+
 def test_a_missing_builder_names_both_ways_out(tmp_path):
     venv.create(tmp_path / ".venv", symlinks=True)
     command = resolved(tmp_path, {"setup.py": ""}, "build")
