@@ -56,13 +56,19 @@ class Advice:
         ]
         safe = {c for c in {m.command for m in usable} if not rewriting_part(c, self._folder)}
         usable = [mention for mention in usable if mention.command in safe]
-        usable = [mention for mention in usable if mention.role.fit > Fit.PART] or usable
-        usable = self._at_home(self._without_strays(usable))
+        usable = [mention for mention in usable if mention.role.fit > Fit.WIDER] or usable
+        usable = self._without_strays(usable)
+        # Shared boilerplate names the commands of stacks that the project lacks.
+        at_home = list(filter(self._is_at_home, usable))
+        if any(m.role.family != ANY_STACK for m in at_home) or (
+            conventional and kind is not Kind.TEST
+        ):
+            usable = at_home
         if all("integration" in mention.role.name for mention in usable):
             return []
         usual = [split_commands(found.command)[-1].words for found in conventional]
         return [
-            Found(mention.command, mention.snippet.origin, mention.role.fit is Fit.PART)
+            Found(mention.command, mention.snippet.origin, mention.role.fit <= Fit.WIDER)
             for group in _groups(usable)
             for mention in _best_of(group, usual)[: None if kind is Kind.TEST else 1]
         ]
@@ -84,15 +90,9 @@ class Advice:
             or not undeclared(split_commands(mention.command)[-1].words, self._folder)
         ]
 
-    def _at_home(self, mentions: list[Mention]) -> list[Mention]:
-        """Without the commands of stacks that the project lacks, as shared boilerplate has."""
-        rest = [
-            mention
-            for mention in mentions
-            if mention.role.family in (ANY_STACK, "other")
-            or has_manifest(self._folder.below(mention.place), mention.role.family)
-        ]
-        return rest if any(m.role.family != ANY_STACK for m in rest) else mentions
+    def _is_at_home(self, mention: Mention) -> bool:
+        family = mention.role.family
+        return family == ANY_STACK or has_manifest(self._folder.below(mention.place), family)
 
 
 def _groups(mentions: list[Mention]) -> list[list[Mention]]:

@@ -10,7 +10,7 @@ from itertools import groupby
 from keystone.model.commands import Kind
 from keystone.stacks.folder import Folder
 from keystone.stacks.instructions import wording
-from keystone.stacks.instructions.roles import ANY_STACK, Role, has_placeholder, role_of
+from keystone.stacks.instructions.roles import ANY_STACK, Fit, Role, has_placeholder, role_of
 from keystone.stacks.instructions.snippets import Snippet
 from keystone.stacks.instructions.tools import MANIFESTS
 from keystone.stacks.shell import Simple, split_commands
@@ -36,9 +36,7 @@ def mentions_in(snippets: list[Snippet], folder: Folder) -> Iterator[Mention]:
     entries = set(folder.matching("*"))
     for _, section in groupby(snippets, lambda snippet: snippet.headings):
         shell = _Shell(folder, entries)
-        for _, block in groupby(
-            section, lambda snippet: object() if snippet.fence is None else snippet.fence
-        ):
+        for _, block in groupby(section, _block_of):
             lines = list(block)
             for snippet in lines:
                 yield from shell.read(snippet)
@@ -47,6 +45,11 @@ def mentions_in(snippets: list[Snippet], folder: Folder) -> Iterator[Mention]:
 
 def has_manifest(folder: Folder, family: str) -> bool:
     return folder.first(*MANIFESTS.get(family, ())) is not None
+
+
+def _block_of(snippet: Snippet) -> object:
+    """The lines of a fence share a block; a code span is one by itself."""
+    return object() if snippet.fence is None else snippet.fence
 
 
 class _Shell:
@@ -82,11 +85,9 @@ class _Shell:
                 worked, self.family = True, self.family or role.family
                 literal = not has_placeholder(_as_written(simple, snippet))
                 if plain and literal and place != _UNKNOWN:
-                    command = " ".join((*self.exports, simple.text))
-                    steps = [f"cd {shlex.quote(place)}"] if place != "." else []
-                    steps += [*_build_before(simple, simples, role), command]
+                    command = self._command(simple, _build_before(simple, simples, role), place)
                     home = posixpath.normpath(f"{place}/{role.folder}")
-                    yield Mention(" && ".join(steps), home, role, snippet, alone)
+                    yield Mention(command, home, role, snippet, alone)
         # A list of `cd x && ...` one-liners starts afresh on each line.
         if snippet.code.startswith("(") or (worked and self.place != _UNKNOWN):
             self.place = start
@@ -96,6 +97,10 @@ class _Shell:
         self.exports = []
         if not all(re.fullmatch(r"cd [^&;]+", line.code) for line in lines):
             self.place = None
+
+    def _command(self, simple: Simple, earlier: list[str], place: str) -> str:
+        move = [f"cd {shlex.quote(place)}"] if place != "." else []
+        return " && ".join((*move, *earlier, " ".join((*self.exports, simple.text))))
 
     def _move(self, target: str, text: str) -> None:
         itself = self.cloned or target.partition("/")[0] == self.folder.path.name
@@ -141,10 +146,13 @@ class _Shell:
 
 
 def _role(simple: Simple, snippet: Snippet) -> Role | None:
+    """Where a command's own words leave doubt, its description decides."""
     role = role_of(simple.words)
-    if role and role.kind is None:
-        return replace(role, kind=Kind.TEST) if wording.says_just_tests(snippet) else None
-    return role
+    if not role or role.fit is not Fit.WIDER:
+        return role
+    if wording.says_just_tests(snippet):
+        return replace(role, kind=Kind.TEST, fit=Fit.VARIANT)
+    return replace(role, kind=Kind.TEST) if role.kind or wording.says_whole_suite(snippet) else None
 
 
 def _build_before(simple: Simple, line: tuple[Simple, ...], role: Role) -> list[str]:

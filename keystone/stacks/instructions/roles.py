@@ -16,10 +16,11 @@ ANY_STACK = "tasks"  # Make and its like may run the tests of every stack in the
 class Fit(IntEnum):
     """How surely a command is the project's one command of its kind."""
 
-    PART = 1  # `test:unit`, `-m "not slow"`
-    VARIANT = 2  # `test:ci`, or in a container
-    TOOL = 3  # `pytest`
-    ENTRY = 4  # `npm test`, `make test`
+    DOUBTFUL = 1  # `test:unit`, `-m "not slow"`, `jest` without `npx`
+    WIDER = 2  # `mvn verify`, which runs the tests among other things
+    VARIANT = 3  # `test:ci`, or in a container
+    TOOL = 4  # `pytest`
+    ENTRY = 5  # `npm test`, `make test`
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,8 @@ class Role:
 _TASKS = (
     (Kind.TEST, Fit.ENTRY, r"(?:run-?)?(?:all-)?tests?"),
     (Kind.TEST, Fit.VARIANT, r"tests?-(?:all|full|ci|run|once)|ci-test|pytest"),
-    (Kind.TEST, Fit.PART, r"tests?-(?:unit|integration)|(?:unit|integration)-?tests?"),
+    (Kind.TEST, Fit.DOUBTFUL, r"tests?-(?:unit|integration)|(?:unit|integration)-?tests?"),
+    (Kind.TEST, Fit.DOUBTFUL, r"tests?-(?:race|cov|coverage)"),
     (Kind.LINT, Fit.ENTRY, r"lint"),
     (Kind.LINT, Fit.VARIANT, r"lint-(?:check|all|ci)|check-lint|clippy|eslint"),
     (Kind.TYPECHECK, Fit.ENTRY, r"type-?check|check-types?"),
@@ -42,7 +44,7 @@ _TASKS = (
     (Kind.BUILD, Fit.ENTRY, r"build"),
     (Kind.BUILD, Fit.VARIANT, r"build-all"),
     (Kind.E2E, Fit.ENTRY, r"(?:tests?-)?e2e(?:-tests?)?"),
-    (None, Fit.VARIANT, r"check|spec"),
+    (None, Fit.WIDER, r"check|spec|verify|ci|default"),
 )
 _TASK_RUNNER = re.compile(
     r"(?:just|task|mage|poe|invoke|inv|rake|mise(?: run)?|composer(?: run)?|deno task|cargo xtask"
@@ -59,8 +61,12 @@ _NEVER = re.compile(
 )
 _HARMLESS_ARGUMENT = re.compile(r"--[\w-]+(?:=.*)?|-[vqxs]+")
 _WHOLE_TREE = re.compile(
-    r"(?:\./)?(?:\.|\.\.\.|tests?|spec|src|__tests__|)/?|(?://)?\.\.\.|[\w-]+/tests/?"
+    r"(?:\./)?(?:\.|\.\.\.|tests?|spec|src|__tests__|)/?|(?://)?\.\.\.|[\w-]+/tests/?|work"
 )
+# Without `npx` these are seldom on PATH: the text is telling what a script does.
+_IN_NODE_MODULES = ("jest", "vitest", "mocha", "eslint", "biome", "tsc", "vue-tsc", "playwright")
+_SCRIPT_PATH = re.compile(r"\./[\w.-]+|(?:\./)?(?:scripts?|bin|tools|hack|ci|dev)/[\w.-]+")
+_SCRIPT_NAME = re.compile(r"[\w-]+\.(?:sh|py)")
 _CONTAINER = re.compile(r"docker[ -]compose (?:-f \S+ )?(?:run|exec) (?:-[\w-]+ )*[\w-]+ (.+)")
 
 
@@ -85,6 +91,10 @@ def role_of(words: Words) -> Role | None:
         plain = len(make.targets) == 1 and not make.overrides
         role = _task(make.targets[0], (), ANY_STACK) if plain else None
         return role and replace(role, folder=make.folder)
+    if tool in (("rake",), ("nox",)):
+        return _task("default", (), ANY_STACK)
+    if words[0] in _IN_NODE_MODULES and (role := _tool(tool)):
+        return replace(role, fit=Fit.DOUBTFUL)
     return _tool(tool) or _runner_task(words) or _runner_task(tool) or _script(words)
 
 
@@ -95,11 +105,10 @@ def _runner_task(words: Words) -> Role | None:
 
 def _script(words: Words) -> Role | None:
     """`script/test`, `bash run_tests.sh`, `./dev.sh test`."""
-    interpreted = unwrap(words)[0] in ("sh", "bash", "python")
-    path, *rest = unwrap(words)[1:] or ("",) if interpreted else words
-    if not re.fullmatch(
-        r"\./[\w.-]+|(?:\./)?(?:scripts?|bin|tools|hack|ci|dev)/[\w.-]+", path
-    ) and (not interpreted or not re.fullmatch(r"[\w-]+\.(?:sh|py)", path)):
+    program, *arguments = unwrap(words)
+    interpreted = program in ("sh", "bash", "python") and bool(arguments)
+    path, *rest = arguments if interpreted else words
+    if not (_SCRIPT_PATH.fullmatch(path) or (interpreted and _SCRIPT_NAME.fullmatch(path))):
         return None
     stem = re.sub(r"\.(?:sh|bash|py)$", "", program_name(path))
     if rest and not rest[0].startswith("-"):
@@ -138,4 +147,6 @@ def _fit(tool: Tool, arguments: Words, line: str) -> Fit | None:
         folder = tool.kind in (Kind.LINT, Kind.TYPECHECK) and not re.search(r"\w\.\w+$", target)
         if not (folder or target.isdigit() or _WHOLE_TREE.fullmatch(target)):
             return None
-    return Fit.PART if tool.excludes and re.search(tool.excludes, line) else Fit.TOOL
+    if tool.excludes and re.search(tool.excludes, line):
+        return Fit.DOUBTFUL
+    return Fit.WIDER if tool.does_more else Fit.TOOL

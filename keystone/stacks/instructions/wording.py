@@ -9,6 +9,8 @@ def _pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.I)
 
 
+_NEAR_WORDS = 8  # a verb further off is about something else
+
 _NOT = r"(?:\b(?:never|not|cannot|dont)|n['’]t)"
 _USE = r"(?:use|run|call|invoke|execute|try|attempt)"
 # Words between the verb and the command, but none that turns the sentence around.
@@ -39,8 +41,10 @@ _BANNED_AFTER = _pattern(
 # A warning about one way of running it is no ban on the command.
 _QUALIFIED = _pattern(
     r"^ *(?:with|without|from|while|twice|more than|repeatedly|concurrently|between|after e\w+"
-    r"|in (?:parallel|watch|the background)|for (?:each|every|docs?|documentation|small|trivial))\b"
+    r"|in (?:parallel|watch|the background)"
+    r"|for (?!this|these|the (?:project|repo|tests)|any|now|test|running)\w+)\b"
 )
+_NEEDLESS = _pattern(rf"(?:{_NOT}|\bno) need to {_USE} {_FILLER}$")
 _BAN_TITLE = _pattern(
     r"^\W*(?:(?:things |what |commands )?(?:you (?:must|should) |to )?"
     r"(?:never|not|do not|don['’]?ts?)"
@@ -51,7 +55,8 @@ _BAN_TITLE = _pattern(
 )
 _ONLY_A_VERB = _pattern(rf"\W*(?:{_USE}|using|running|运行|使用|执行)?\W*")
 _WHOLE = _pattern(
-    r"\b(?:all|every|full|whole|entire|complete)(?: the)?(?: unit)?[ -](?:tests?|specs?|suite)"
+    r"\b(?:all|every|full|whole|entire|complete)(?: the)?(?: unit| rspec| pytest| vitest| jest)?"
+    r"[ -](?:tests?|specs?|suite)"
     r"|^\W*(?:tests? \(?)?all\W*$"
     r"|(?:全て|すべて)のテスト|全テスト|(?:所有|全部|全量|完整)的?(?:单元)?测试"
 )
@@ -70,17 +75,21 @@ _RUN = _pattern(
     rf"|[:：]\s*(?:$|{CODE})|実行|使|运行|执行|通过"
 )
 _IMPERATIVE = _pattern(r"\b(?:run|runs|running|execute)\b|実行|运行|执行")
-_JUST_TESTS = _pattern(r"\W*(?:runs? )?(?:the |all |full )*tests?(?: suite)?\W*")
+_JUST_TESTS = _pattern(
+    r"\W*(?:(?:to )?runs? )?(?:the |all |full )*(?:tests?|specs)(?: suite)?(?: \(\w+\))?\W*"
+)
 _DEVELOPMENT = _pattern(
     r"test|develop|contribut|command|build|lint|check|script|テスト|開発|コマンド|测试|开发|命令"
 )
 
 
 def forbids(snippet: Snippet) -> bool:
-    return warns(snippet) and not _QUALIFIED.match(snippet.after)
+    is_advice = _QUALIFIED.match(snippet.after) or _NEEDLESS.search(snippet.before)
+    return warns(snippet) and not is_advice
 
 
 def warns(snippet: Snippet) -> bool:
+    """Whether it is spoken against, be it only for one purpose."""
     if snippet.fence is not None:
         comments = [text for text in (snippet.after, snippet.before) if text]
         titles = comments or [_last_sentence(snippet.intro), *snippet.headings[-1:]]
@@ -118,7 +127,8 @@ def is_offered(snippet: Snippet) -> bool:
     """Whether it is given as something to run, and not merely spoken of."""
     if snippet.fence is not None:
         return True
-    words = f"{snippet.after} {snippet.before}"
+    near = (*snippet.after.split()[:_NEAR_WORDS], *snippet.before.split()[-_NEAR_WORDS:])
+    words = " ".join(near)
     if " " in snippet.code or "/" in snippet.code:
         return snippet.listed or bool(_RUN.search(words))
     # One word, such as `pytest`, is more often a tool's name than a command.

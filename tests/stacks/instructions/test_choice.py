@@ -38,6 +38,15 @@ PICKS = [
     (fence("pytest --cov=app -v", "pytest", "pytest -x"), "pytest"),
     (fence("cd a && pytest", "cd b && npm test", "", "cd ..") + "- `make test`", "make test"),
     (fence("make check  # Run the tests"), "make check"),
+    (fence("# Run all tests", "bundle exec rake"), "bundle exec rake"),
+    (fence("rake  # everything", "rake spec  # Run specs (MRI)"), "rake spec"),
+    ("- `./mvnw verify`", "./mvnw verify"),
+    (fence("./gradlew check", "./gradlew test"), "./gradlew test"),
+    (fence("npm run ci  # lint, then all tests"), "npm run ci"),
+    (fence("npm run ci  # lint, then all tests", "npm test"), "npm test"),
+    (fence("make test-race"), "make test-race"),
+    (fence("go test -race work"), "go test -race work"),
+    (fence("OLD=1 rspec") + "To be sure, run the whole RSpec suite with `rspec`.", "rspec"),
     (fence("docker compose run --rm app pytest"), "docker compose run --rm app pytest"),
     (fence("# Wrong", "bun test", "", "# Right", "bun run test"), "bun run test"),
     ("Run `pnpm test`, not `npm test` or `yarn test`.", "pnpm test"),
@@ -71,6 +80,10 @@ NOT_PICKED = [
     "cargo test -p core",
     "cargo test --doc",
     "mvn test -Dtest=A",
+    "mvn verify -DskipTests",
+    "./gradlew check -x test",
+    "bundle exec rake",
+    "npm run ci",
     "./gradlew :app:test",
     "make test FILE=a.py",
     "pytest || true",
@@ -111,6 +124,7 @@ def test_a_variant_is_not_picked(tmp_path, command):
     [
         "- Tests are written for `pytest` with fixtures",
         "The parser reads the output of `cargo test` line by line.",
+        "We run a guard on the names of all the files in that folder, as `node --test` skips some.",
         "<!-- `npm test` -->",
         "```yaml\nnpm test\n```",
     ],
@@ -146,9 +160,32 @@ def test_the_projects_files_settle_what_the_text_leaves_open(tmp_path):
 
 
 def test_part_of_the_suite_gives_way_to_the_stack(tmp_path):
-    text = fence('pytest -m "not slow"')
+    text = fence('pytest -m "not slow"  # Run tests (fast)')
     assert pick(tmp_path, text).declared == 'pytest -m "not slow"'
     assert pick(tmp_path, text, files={"pytest.ini": ""}).declared == "python -m pytest"
+
+
+def test_a_command_described_as_the_tests_does_not_give_way(tmp_path):
+    assert pick(tmp_path, "- `mvn verify`", files={"pom.xml": ""}).declared == "mvn test"
+    assert pick(tmp_path, "- `mvn verify` to run all tests").declared == "mvn verify"
+
+
+@pytest.mark.parametrize("text", ["- `swift build`", "Run the tool in `cmd/build`."])
+def test_what_cannot_be_this_projects_build_gives_way(tmp_path, text):
+    assert pick(tmp_path, text, "build", {"go.mod": ""}).declared == "go build ./..."
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Do not use `cargo build` for type checks.", "You do not need to run `cargo build` first."],
+)
+def test_advice_is_no_ban(tmp_path, text):
+    assert pick(tmp_path, text, "build", {"Cargo.toml": ""}).origin == "Cargo.toml:1"
+
+
+def test_a_bare_node_tool_gives_way_to_the_script(tmp_path):
+    files = package({"typecheck": "tsc --noEmit"})
+    assert pick(tmp_path, "- `tsc --noEmit`", "typecheck", files).declared == "npm run typecheck"
 
 
 def test_each_kind_is_found_by_itself(tmp_path):
