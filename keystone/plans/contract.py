@@ -76,15 +76,11 @@ def lay_out(text: str, path: str) -> Layout:
     _check_version(text, path)
     blocks = parse_blocks(printable(text), path)
     layout = Layout(scenarios=list(_scenarios(blocks)))
-    title: Block | None = None
+    title = ""
     for block in blocks:
         if isinstance(block, Heading) or (isinstance(block, Paragraph) and _is_title(block)):
-            title = block
-        elif (
-            isinstance(title, Heading | Paragraph)
-            and _WAIVERS.match(title.text)
-            and _add_waivers(layout, block)
-        ):
+            title = block.text
+        elif _WAIVERS.match(title) and _add_waivers(layout, block):
             continue
         elif isinstance(block, Paragraph | Item) and (found := _exception(block, title)):
             layout.exceptions.append(found)
@@ -146,6 +142,7 @@ def _add_links(layout: Layout, block: Block) -> None:
 
 
 def _add_waivers(layout: Layout, block: Block) -> bool:
+    """False if the block is not written as waivers are."""
     if isinstance(block, Table) and not is_link_table(block):
         at = waiver_columns(block)
         layout.waiver_tables.append(block)
@@ -166,15 +163,10 @@ def _add_waivers(layout: Layout, block: Block) -> bool:
     return False
 
 
-def _exception(block: Paragraph | Item, title: Block | None) -> tuple[str, range] | None:
+def _exception(block: Paragraph | Item, title: str) -> tuple[str, range] | None:
     """`Reason: ...` under its heading, or `Controlled exception: ...` anywhere."""
     key, value = labelled(block.text)
-    if (
-        key == "reason"
-        and value
-        and isinstance(title, Heading | Paragraph)
-        and _EXCEPTION.match(title.text)
-    ):
+    if key == "reason" and value and _EXCEPTION.match(title):
         return unescaped(value), _lines(block)
     if key == "controlled exception" and not _NO_EXCEPTION.match(plain(value)):
         return unescaped(value), _lines(block)

@@ -79,12 +79,7 @@ def remove(text: str, entries: Contract) -> str:
     dropped = {
         *(line for row, at in layout.rows if row in rows for line in at),
         *(line for waiver, at in layout.waivers if waiver in waivers for line in at),
-        *(
-            line
-            for each, at in layout.scenarios
-            if (each.id, each.text) in scenarios
-            for line in at
-        ),
+        *(line for s, at in layout.scenarios if (s.id, s.text) in scenarios for line in at),
     }
     text, trimmed = _trim_shared_rows(text, layout, rows)
     text = _without(text, dropped - trimmed)

@@ -38,24 +38,20 @@ def link_columns(table: Table) -> LinkColumns | None:
     evidence = tuple(columns(table, TEST) or columns(table, _EVIDENCE))
     named = [at for at in (*columns(table, _CRITERION), *columns(table, ID)) if at not in evidence]
     numbered = [at for at in named if table.rows and all(ids_in(r.cells[at]) for r in table.rows)]
-    candidates = [
+    # Whether a bare `#` numbers the criteria or only the rows cannot be told.
+    titled = [at for at in named if plain(table.header[at]) != "#"]
+    candidates = [  # the surest first
         *(at for at in named if at in with_ids),
         *(at for at in with_ids if at not in evidence),
         *((numbered or named) if column(table, _CRITERION) is not None else ()),
-        *(
-            at
-            for at in named
-            if plain(table.header[at]) != "#" and (at in numbered or not table.rows)
-        ),
+        *(at for at in titled if at in numbered or not table.rows),
         *(at for at in every[:1] if not any(table.header)),
     ]
     if not candidates:
         return None
     if not evidence and not commands:
-        others = (at for at in every if at != candidates[0])
-        evidence = tuple(at for at in others if any(_is_code(row.cells[at]) for row in table.rows))[
-            -1:
-        ]
+        with_code = (at for at in every if any(_is_code(row.cells[at]) for row in table.rows))
+        evidence = tuple(at for at in with_code if at != candidates[0])[-1:]
     return LinkColumns(candidates[0], evidence, commands) if evidence or commands else None
 
 

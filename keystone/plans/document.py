@@ -22,8 +22,6 @@ _STATUS_LABELS = frozenset(
         "statut",
     )
 )
-
-
 _PREAMBLE = re.compile(r"meta|info|overview|summary|header|document|概要|概述|信息|情報")
 
 

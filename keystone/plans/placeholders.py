@@ -10,8 +10,6 @@ _SCAFFOLD = re.compile(
     r"(?i)\b(?:given|when|then|and|if|while|where|the|a|system|shall|must|should|users?|be|able|to"
     r"|scenario|acceptance|criterion|criteria|first|second|third|tbd|todo|x+|\d+)\b|[\W_]"
 )
-
-
 _PROMPT = re.compile(r"(?i)criteri|tbd|todo|\.\.\.|…|^$|\bthen:?$")
 _SHOUTED_STEP = re.compile(r"\b(?:[Gg]iven|[Ww]hen|[Tt]hen) [A-Z_]{4,}\b")
 

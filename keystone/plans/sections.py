@@ -13,6 +13,8 @@ from keystone.plans.inline import labelled, plain
 from keystone.plans.markdown import Block, Fence, Heading, Item, Paragraph, Table
 from keystone.plans.steps import GIVEN, STEP
 
+MAX_LABEL_LINE_CHARACTERS = 2_000
+
 _BOLD = re.compile(r"\W{0,3}(\*\*|__)(?:(?!\1).)+\1\s*(?:[(（][^()]*[)）])?\s*[:：]?")
 _POINTS_ON = re.compile(r"(?i)(?:[:：]|\bbelow\.?|^\(.*\))$")
 
@@ -112,7 +114,8 @@ def _sections_under(
 def _opening(block: Paragraph | Item, titles: Titles) -> tuple[str, tuple[Block, ...]] | None:
     """A label that opens a section, and the part of the section that it holds itself."""
     first, _, rest = block.text.partition("\n")
-    if len(first) > 2000 or (isinstance(block, Item) and block.checkbox and not block.children):
+    is_task = isinstance(block, Item) and block.checkbox and not block.children
+    if len(first) > MAX_LABEL_LINE_CHARACTERS or is_task:
         return None
     nested = block.children if isinstance(block, Item) else ()
     key, value = labelled(first)

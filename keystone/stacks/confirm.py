@@ -32,6 +32,7 @@ _SHELL_WORD = re.compile(
     r"|hash|kill|let|local|popd|printf|pushd|pwd|read|readonly|select|set|shift|shopt|source|test"
     r"|time|trap|true|type|typeset|ulimit|umask|unset|wait"
 )
+_FROM_YARN_OR_BUN = ("run", "node")
 _SEARCH_PATHS = ("PATH=", "PYTHONPATH=", "VIRTUAL_ENV=", "UV_", "POETRY_", "PYENV_")
 
 
@@ -126,10 +127,7 @@ def _missing_package(words: Words, folder: Folder, env: Mapping[str, str]) -> Pr
     places = (folder.path, *folder.path.parents)
     if any(os.path.exists(place / name) for place in places for name in installed):
         return None
-    if shutil.which(tool, path=env.get("PATH")) or tool in (
-        "run",
-        "node",
-    ):  # Yarn and Bun supply these
+    if tool in _FROM_YARN_OR_BUN or shutil.which(tool, path=env.get("PATH")):
         return None
     return Problem(Obstacle.TOOL_MISSING, f"`{tool}` is not installed", f"run `{manager} install`")
 

@@ -10,6 +10,7 @@ from keystone.stacks.shell import is_assignment
 from keystone.stacks.wrappers import Words, program_name
 
 MAX_VARIABLE_DEPTH = 5
+MAX_VALUE_CHARACTERS = 1_000
 MAX_RECIPE_CHARACTERS = 20_000
 
 _NAMES = ("GNUmakefile", "makefile", "Makefile")
@@ -37,7 +38,7 @@ class Makefile:
         """The text with the values of plain variables; any other reference stays."""
         values = self.variables | overrides
         for _ in range(MAX_VARIABLE_DEPTH):
-            text = _REFERENCE.sub(lambda m: values.get(m[1], m[0])[:1000], text)
+            text = _REFERENCE.sub(lambda m: values.get(m[1], m[0])[:MAX_VALUE_CHARACTERS], text)
             text = text[:MAX_RECIPE_CHARACTERS]
         return text.replace("$$", "$")
 

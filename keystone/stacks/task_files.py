@@ -7,6 +7,7 @@ from keystone.stacks.folder import Folder
 from keystone.stacks.wrappers import Words
 
 MAX_TASKS = 50
+MAX_LINE_CHARACTERS = 1_000
 
 # For each runner: its files, and the body of the task whose name stands for NAME.
 _FORMATS = {
@@ -29,7 +30,8 @@ def task_lines(words: Words, folder: Folder) -> list[str]:
     lines: list[str] = []
     for name in islice(names, MAX_TASKS):
         if body := re.search(pattern.replace("NAME", re.escape(name)), text, re.M):
-            lines += [line[:1000] for line in body[1].split("\n") if not _PROSE.match(line)]
+            written = (line for line in body[1].split("\n") if not _PROSE.match(line))
+            lines += [line[:MAX_LINE_CHARACTERS] for line in written]
             needed = re.findall(r"\w[\w:-]*", " ".join(_NEEDS.findall(body[1])))
             names += [other for other in dict.fromkeys(needed) if other not in names]
     return [_DECORATION.sub("", line) for line in lines]

@@ -16,9 +16,8 @@ _NUMBERED = re.compile(r"(?i)(?:[a-z]{1,4}-?)?(\d+(?:\.\d+)*)\b")
 
 
 def read(document: Document) -> Plan | None:
-    is_named = document.path.lower().endswith(
-        "requirements.md"
-    ) or document.title.lower().startswith("requirements")
+    path, title = document.path.lower(), document.title.lower()
+    is_named = path.endswith("requirements.md") or title.startswith("requirements")
     if not (is_named or document.has_heading(_REQUIREMENT)):
         return None
     sections = find_sections(document, ACCEPTANCE.plus(document.extra_headings))
