@@ -1,10 +1,4 @@
-"""All five gates around a test run that the caller makes, so that the tests run only once.
-
-suites = resolve_suites(root, config, KINDS.values(), test_flag)  # more kinds do no harm
-full = run_beside_tests(executor, suites, run_the_tests)
-tree, moved = executor.finish()
-record_full_run(executor.project, suites, full, tree, moved)
-"""
+"""`verify --full`: all five gates around the caller's test run, so that the tests run once."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +9,7 @@ from keystone.gates.change import find_change
 from keystone.gates.executor import Executor
 from keystone.gates.project import Project
 from keystone.gates.record import report_of, save_memo
-from keystone.gates.sequence import KINDS, Gates
+from keystone.gates.sequence import Gates
 from keystone.gates.unit import run_unit, unit_result
 from keystone.model.commands import Suite
 from keystone.model.gates import Change, Gate, GateResult, Tier
@@ -23,8 +17,6 @@ from keystone.model.receipt import CommandEvidence
 from keystone.model.results import SuiteRun
 from keystone.model.verdict import Reason
 from keystone.store.memos import load_memos
-
-__all__ = ["KINDS", "FullRun", "record_full_run", "run_beside_tests"]
 
 
 @dataclass(frozen=True)
