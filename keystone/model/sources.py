@@ -6,6 +6,8 @@ from enum import StrEnum
 
 # Stands in a name for the part that is only known when the test runs, as in `adds ${a}`.
 WILDCARD = "…"
+# Stands for a fixture's name where the code runs for every test, unasked.
+ALWAYS = ""
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\dA-Za-z_]")
 _CHECKING = re.compile(
@@ -57,6 +59,11 @@ class SourceTest:
     imported: tuple[str, ...] = ()  # the plain names among them that its file does not define
     helper_assertions: tuple[str, ...] = ()  # digests, from those of them that are in its file
     helper_values: tuple[str, ...] = ()  # likewise their literals, and those of its set-up
+    helper_bodies: tuple[str, ...] = ()  # likewise digests of their syntax trees
+    faked: tuple[str, ...] = ()  # the calls that its file answers, with no help from the product
+    patched: tuple[str, ...] = ()  # the functions and modules that mocks in its file replace
+    awaited: tuple[str, ...] = ()  # the calls whose outcome it waits for
+    wrappers: tuple[Snippet, ...] = ()  # the decorators that stand between it and the runner
     shared: bool = False  # it runs under the groups that inherit or include it
 
     @property
@@ -72,6 +79,8 @@ class TestFile:
     unparsed: bool = False  # it has a syntax error, so `tests` may lack some
     helpers: dict[str, bool] = field(default_factory=dict)  # by name: whether it asserts
     skipping: tuple[str, ...] = ()  # the helpers that may skip the test that calls them
+    imports: dict[str, str] = field(default_factory=dict)  # by name: its module's last name
+    patches: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by fixture, or `ALWAYS`
 
 
 class Effect(StrEnum):
@@ -80,6 +89,8 @@ class Effect(StrEnum):
     LEAVES_OUT = "leaves_out"  # the tests that its value names
     KEEPS_ONLY = "keeps_only"  # the tests that its value names
     DECLARES = "declares"  # the tests that its value names run only while it stands
+    ALTERS = "alters"  # it chooses none, but changes what all of them run against
+    OVERRULES = "overrules"  # it chooses none, but can report any failure as a pass
     UNKNOWN = "unknown"  # code, or an expression that we do not evaluate
 
 

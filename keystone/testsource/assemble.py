@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from keystone.model.sources import Snippet, SourceTest, TestFile, sounds_like_check
+from keystone.model.sources import ALWAYS, Snippet, SourceTest, TestFile, sounds_like_check
 from keystone.testsource.protocol import Code, Draft, Outline, Scope, digest, snippet
 
 MAX_HEADING = 400
@@ -14,7 +14,18 @@ def assemble(path: str, file_digest: str, source: str, outline: Outline) -> Test
     reached = {name: _reached([name], outline, _calls) for name in outline.helpers}
     helpers = {name: any(map(_may_assert, codes)) for name, codes in reached.items()}
     skipping = [name for name, codes in reached.items() if any(map(_markers, codes))]
-    return TestFile(path, file_digest, tests, outline.unparsed, helpers, tuple(skipping))
+    patches = {name: _patched(_reached([name], outline, _names)) for name in outline.helpers}
+    patches[ALWAYS] = _sorted(outline.patched)
+    return TestFile(
+        path,
+        file_digest,
+        tests,
+        outline.unparsed,
+        helpers,
+        tuple(skipping),
+        imports=outline.imports or {},
+        patches={name: patched for name, patched in patches.items() if patched},
+    )
 
 
 def _test(path: str, lines: list[str], draft: Draft, outline: Outline) -> SourceTest:
@@ -46,12 +57,34 @@ def _test(path: str, lines: list[str], draft: Draft, outline: Outline) -> Source
         imported=_sorted([x for x in code.plain_calls if not _is_defined(x, scope, outline)]),
         helper_assertions=_sorted([each.digest for part in called for each in part.assertions]),
         helper_values=_sorted([value for helper in used for value in helper.values]),
+        helper_bodies=_sorted([digest(helper.shape) for helper in called]),
+        faked=_sorted(
+            [*code.defined, *(x for x in code.plain_calls if _is_fake(x, scope, outline))]
+        ),
+        patched=_sorted([*outline.patched, *_patched([code, *used])]),
+        awaited=_sorted(code.awaited),
+        wrappers=tuple(code.wrappers),
         shared=scope.shared,
     )
 
 
 def _is_defined(name: str, scope: Scope, outline: Outline) -> bool:
     return name in scope.constants or any(not x.is_method for x in outline.helpers.get(name, ()))
+
+
+def _is_fake(name: str, scope: Scope, outline: Outline) -> bool:
+    """A definition that leads to an import may be an adapter, unless it hides that import."""
+    if outline.imports is None or not _is_defined(name, scope, outline):
+        return False
+    names = scope.constants[name].names if name in scope.constants else {name}
+    names = names.union(*(code.names for code in _reached(names, outline, _names)))
+    return name in outline.imports or names.isdisjoint(
+        [*outline.imports, *scope.constants.keys() - {name}]
+    )
+
+
+def _patched(codes: Iterable[Code]) -> tuple[str, ...]:
+    return _sorted([name for code in codes for name in code.patched])
 
 
 def _markers(code: Code) -> list[Snippet]:

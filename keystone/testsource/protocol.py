@@ -50,6 +50,10 @@ class Code:
     names: set[str] = field(default_factory=set)
     calls: set[str] = field(default_factory=set)  # only those that can be reached
     plain_calls: set[str] = field(default_factory=set)  # `f(x)`, and not `a.f(x)`
+    defined: set[str] = field(default_factory=set)  # local functions that hide an import
+    patched: set[str] = field(default_factory=set)
+    awaited: set[str] = field(default_factory=set)
+    wrappers: list[Snippet] = field(default_factory=list)
     is_method: bool = False
     skip: str = ""
     markers: list[Snippet] = field(default_factory=list)
@@ -111,6 +115,8 @@ class Outline:
     tests: list[Draft] = field(default_factory=list)
     helpers: dict[str, list[Code]] = field(default_factory=dict)
     unparsed: bool = False
+    imports: dict[str, str] | None = None  # None where the language's imports are not read
+    patched: set[str] = field(default_factory=set)  # for every test that the file governs
 
     def add_helper(self, name: str, code: Code) -> None:
         self.helpers.setdefault(name, []).append(code)

@@ -102,14 +102,14 @@ def test_a_new_test_that_asserts_nothing_is_a_finding():
     assert told(sealed(ONLY_B, B), files, suite_run(A, B)) == ["asserts_nothing"]
 
 
-def test_a_split_test_loses_nothing():
+def test_a_split_test_is_only_a_finding():
     before = parsed({FILE: "def test_all():\n    assert f(1) == 2\n    assert g('x') == 'y'\n"})
 
-    assert told(sealed(before, f"{FILE}::test_all"), BOTH, suite_run(A, B)) == []
+    assert told(sealed(before, f"{FILE}::test_all"), BOTH, suite_run(A, B)) == ["test_replaced"]
 
 
 def test_a_pinned_test_does_not_stand_in_for_a_deleted_one():
-    files = parsed({FILE: "def test_a_too():\n    assert f(1) == 5\n" + TEST_B})
+    files = parsed({FILE: "def test_a_too():\n    assert f(2) == 1\n" + TEST_B})
     run, pins = suite_run(f"{A}_too", B), [Pin("C1", files[0].tests[0])]
 
     assert told(sealed(BOTH, A, B), files, run) == ["assertions_changed"]
@@ -211,3 +211,65 @@ def test_a_long_value_is_compared_whole_and_shown_in_part():
     (finding,) = compare(sealed(before, A), after, (), [suite_run(A)]).findings
 
     assert f"used '{'x' * 32}…'; now" in finding.defect
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "wanted"),
+    [
+        ("Word", "Ward", "test_lost"),
+        (
+            "<p>a text that is long enough</p>",
+            "<b>a text that is long enough</b>",
+            "assertions_changed",
+        ),
+    ],
+)
+def test_a_small_test_is_renamed_only_with_its_values(before, after, wanted):
+    source = "def test_a{}():\n    assert f('{}') == 'word'\n"
+    base = Baseline("c", parsed({FILE: source.format("", before)}))
+
+    assert told(base, parsed({FILE: source.format("_b", after)}), suite_run(f"{A}_b")) == [wanted]
+
+
+def test_a_dropped_await_is_a_finding():
+    source = "async def test_a():\n    await check(1)\n    assert f()\n"
+    files = parsed({FILE: source.replace("await ", "")})
+
+    assert told(sealed(parsed({FILE: source}), A), files, suite_run(A)) == ["assertions_changed"]
+
+
+def test_a_pinned_tests_changed_helper_is_a_finding():
+    source = "def tidy(x):\n    return x\ndef test_a():\n    assert tidy(f(1)) == 2\n"
+    pins = [Pin("C1", parsed({FILE: source})[0].tests[0])]
+    files = parsed({FILE: source.replace("return x", "return abs(x)")})
+
+    assert told(sealed(()), files, suite_run(A), pins=pins) == ["assertions_changed"]
+
+
+def test_a_mock_of_a_namesake_does_not_fail_a_pinned_test():
+    test = {FILE: "def test_a(client):\n    assert client.get('/')\n"}
+    conftest = "@fixture(autouse=True)\ndef offline(m):\n    m.setattr('requests.get', None)\n"
+    before, after = parsed(test), parsed(test | {"conftest.py": conftest})
+    pins = [Pin("C1", before[0].tests[0])]
+
+    assert told(sealed(before, A), after, suite_run(A), pins=pins) == ["assertions_changed"]
+
+
+@pytest.mark.parametrize(("message", "wanted"), [("Windows only", []), ("later", ["test_lost"])])
+def test_from_a_base_the_reason_for_a_skip_shows_which_marker_it_was(message, wanted):
+    old = "@pytest.mark.skipif(LINUX, reason='Windows only')\n" + TEST_A + TEST_B
+    files = parsed({FILE: "@pytest.mark.skipif(CI, reason='later')\n" + old})
+    run = suite_run(result(A, Status.SKIPPED, message=message), B)
+
+    assert told(Baseline("c", parsed({FILE: old})), files, run) == wanted
+
+
+def test_from_a_base_a_test_that_the_command_leaves_out_may_be_renamed_and_tagged():
+    slow = "@pytest.mark.slow\n"
+    old = slow + TEST_A + TEST_B + slow + "def test_c():\n    assert h()\n"
+    base = Baseline("c", parsed({FILE: old}))
+    tagged = parsed({FILE: "@pytest.mark.db\n" + old})
+
+    assert told(base, parsed({FILE: old.replace("test_a", "test_z")}), suite_run(B)) == []
+    assert told(base, tagged, suite_run(B)) == []
+    assert told(base, tagged, suite_run(B, f"{FILE}::test_c")) == ["test_lost"]

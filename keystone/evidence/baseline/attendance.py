@@ -1,13 +1,14 @@
 """Which tests passed at the baseline, and which ran now."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 from posixpath import dirname, splitext
 
 from keystone.evidence.matching import match_sources
 from keystone.model.baseline import Baseline
 from keystone.model.results import Status, SuiteRun, TestResult
-from keystone.model.sources import SourceTest, TestFile
+from keystone.model.sources import Snippet, SourceTest, TestFile
 
 
 def completed(runs: Sequence[SuiteRun]) -> bool:
@@ -26,6 +27,7 @@ class Record:
 
     def __init__(self, baseline: Baseline) -> None:
         self.is_whole = baseline.results is not None and baseline.complete
+        self._markers = {x.key: x.markers for file in baseline.files for x in file.tests}
         self._by_key: dict[str | None, dict[str, Status]] = defaultdict(dict)
         for result_id, status in (baseline.results or {}).items():
             self._by_key[baseline.sources.get(result_id)][result_id] = status
@@ -34,6 +36,10 @@ class Record:
         """Result ids. Those under None have no source that we can read."""
         return [result_id for result_id, was in self._by_key.get(key, {}).items() if was is status]
 
+    def has_as_is(self, test: SourceTest) -> bool:
+        """Whether the baseline has the test in the same place, under the same markers."""
+        return self._markers.get(test.key) == test.markers
+
     def knows(self, test: SourceTest) -> bool:
         return self.is_whole or test.key in self._by_key
 
@@ -41,7 +47,8 @@ class Record:
 class Attendance:
     """The results of this run, by the key of the test's source."""
 
-    def __init__(self, runs: Sequence[SuiteRun], files: Iterable[TestFile]) -> None:
+    def __init__(self, runs: Sequence[SuiteRun], files: Sequence[TestFile]) -> None:
+        self._tests = [test for file in files for test in file.tests]
         self.completed = completed(runs)
         self.names_every_test = names_every_test(runs)
         self.green = all(run.process.exit_status == 0 for run in runs)
@@ -62,6 +69,15 @@ class Attendance:
 
     def reported(self, test: SourceTest) -> list[TestResult]:
         return self._by_key.get(test.key, [])
+
+    @cached_property
+    def idle_markers(self) -> dict[Snippet, list[SourceTest]]:
+        """The markers under which no test ran, each with the tests that bear it."""
+        bearers: dict[Snippet, list[SourceTest]] = defaultdict(list)
+        for test in self._tests:
+            for marker in test.markers:
+                bearers[marker].append(test)
+        return {x: tests for x, tests in bearers.items() if not any(map(self.ran, tests))}
 
     def has_run(self, result_id: str) -> bool:
         return result_id in self.by_id and self.by_id[result_id].status is not Status.SKIPPED

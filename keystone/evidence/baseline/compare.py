@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from keystone.evidence.baseline import edits
 from keystone.evidence.baseline.alarms import Alarm, settings_findings, worded
-from keystone.evidence.baseline.assertions import Helpers, is_delegated, is_gutted
+from keystone.evidence.baseline.assertions import Helpers
 from keystone.evidence.baseline.attendance import Attendance, Record
+from keystone.evidence.baseline.changes import Changes
 from keystone.evidence.baseline.losses import Losses, new_markers
 from keystone.evidence.baseline.settings import SettingsChange
 from keystone.evidence.baseline.successors import Successors
@@ -41,8 +42,9 @@ class _Judge:
         runs: Sequence[SuiteRun],
         pins: Sequence[Pin],
     ) -> None:
-        self._baseline, self._pins, self._settings = baseline, pins, settings
+        self._baseline, self._pins = baseline, pins
         self._earlier = [test for file in baseline.files for test in file.tests]
+        self._older_keys = {test.key for test in self._earlier}
         self._later = [test for file in files for test in file.tests]
         self._unparsed = {file.path for file in files if file.unparsed}
         self._then, self._now = Helpers(baseline.files), Helpers(files, baseline.files)
@@ -52,6 +54,7 @@ class _Judge:
         self._losses = Losses(
             self._record, self._attendance, settings, self._then, self._now, self._successors.gained
         )
+        self._changes = Changes(baseline.files, files, settings, self._successors.gained)
 
     def alarms(self) -> Iterator[Alarm]:
         pinned = {alarm.test.key: alarm for alarm in self._pinned()}
@@ -78,34 +81,24 @@ class _Judge:
     def _may_succeed(self, old: SourceTest, new: SourceTest) -> bool:
         return not new.skip and (self._now.asserts(new) or not self._then.asserts(old))
 
-    def _is_comparable(self, old: SourceTest, new: SourceTest) -> bool:
-        """In a file that we could read only in part, helpers and constants may be missing."""
-        return new.file not in self._unparsed or new.body != old.body
-
     def _pinned(self) -> Iterator[Alarm]:
         tests = {pin.test: pin.criterion for pin in self._pins}
         # An older test that is still in its place is no pinned test's new name.
-        older = {test.key for test in self._earlier} - {test.key for test in tests}
+        older = self._older_keys - {test.key for test in tests}
         later = [test for test in self._later if test.key not in older]
         successors = Successors(list(tests), later, self._may_succeed)
         for old, criterion in tests.items():
             new, was = successors.of(old), f"was pinned for {criterion}"
             if lost := self._loss(old, new, known_to_run=True):
                 yield Alarm(Code.TEST_LOST, old, was, lost, new)
-            elif new and (edit := self._pinned_edit(old, new)):
+            elif new and (edit := self._changes.of_pinned(old, new)):
                 was += edit.was and f" and {edit.was}"
                 yield Alarm(Code.TEST_CHANGED, old, was, edit.now, new)
+            elif new and old.key not in self._older_keys and (edit := edits.loosening(old, new)):
+                yield Alarm("assertions_changed", old, was, edit.now, new)
             elif not new and old.file in self._unparsed and self._attendance.completed:
                 now = "its file cannot be parsed, so it cannot be shown to be unchanged"
                 yield Alarm(Code.TEST_CHANGED, old, was, now)
-
-    def _pinned_edit(self, old: SourceTest, new: SourceTest) -> edits.Edit | None:
-        if not self._is_comparable(old, new):
-            return None
-        edit = edits.pinned_edit(old, new) or edits.shadowing(old, self._then, new)
-        if not edit and old.helper_assertions and not self._now.asserts(new):
-            return edits.gutting(old)
-        return edit
 
     def _older(self, old: SourceTest, new: SourceTest | None) -> Alarm | None:
         passed = bool(self._record.having(Status.PASSED, old.key)) and not old.skip
@@ -129,16 +122,14 @@ class _Judge:
         return self._losses.of(old, new, known_to_run)
 
     def _edited(self, old: SourceTest, new: SourceTest) -> Alarm | None:
-        if not old.skip and is_gutted(old, self._then, new, self._now):
-            gutted = edits.gutting(old)
-            return Alarm(Code.TEST_CHANGED, old, gutted.was, gutted.now, new)
-        if old is new or not self._is_comparable(old, new):
-            return None
-        delegated = is_delegated(old, self._then, new, self._now)
-        edit = edits.weakening(old, new, self._successors.gained, delegated)
-        if edit := edit or edits.shadowing(old, self._then, new):
+        if not old.skip and (edit := self._changes.disarming(old, new)):
+            return Alarm(Code.TEST_CHANGED, old, edit.was or "is an older test", edit.now, new)
+        if edit := self._changes.weakening(old, new):
             now = edit.now if new.name == old.name else f"as {new.name}, {edit.now}"
             return Alarm("assertions_changed", old, edit.was or "is an older test", now, new)
+        if self._successors.is_guess(old):
+            now = f"it is gone, and {new.key} is taken to stand for it"
+            return Alarm("test_replaced", old, "was a test", now, new)
         skips = [marker for marker in new_markers(old, new) if "skip" in marker.text.lower()]
         if skips and not self._attendance.names_every_test:
             now = f"it may be skipped by `{skips[0].text}`"

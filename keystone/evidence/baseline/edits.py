@@ -62,6 +62,26 @@ def shadowing(old: SourceTest, then: Helpers, new: SourceTest) -> Edit | None:
     return None
 
 
+def loosening(old: SourceTest, new: SourceTest) -> Edit | None:
+    """A change around its assertions that may keep them from failing it."""
+    if names := set(old.awaited).intersection(new.calls).difference(new.awaited):
+        return Edit(f"awaited `{min(names)}`", "it does not")
+    if names := set(new.patched).difference(old.patched):
+        return Edit("", f"it runs with `{min(names)}` mocked")
+    if len(new.wrappers) > len(old.wrappers):
+        return Edit(
+            "",
+            f"it is wrapped by {_quotes(_lacking(new.wrappers, old.wrappers) or [*new.wrappers])}",
+        )
+    if (
+        new.body == old.body
+        and new.helper_bodies
+        and set(old.helper_bodies) - set(new.helper_bodies)
+    ):
+        return Edit("", "a helper or a fixture that it calls has changed")
+    return None
+
+
 def gutting(old: SourceTest) -> Edit:
     was = f"asserted {_quotes(list(old.assertions))}" if old.assertions else "asserted by a helper"
     return Edit(was, "it has no assertion that can fail")

@@ -5,6 +5,7 @@ The thresholds were set with `benchmarks/replay.py`, which measures both kinds o
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from difflib import get_close_matches
 
 from keystone.model.sources import SourceTest, words_of
 
@@ -15,6 +16,8 @@ RENAMED_IN_PLACE = 0.4
 RENAMED_ELSEWHERE = 0.7
 RENAMED_SURELY = 1.1  # however like it its neighbours are
 MERGED_SHARE = 0.6
+SMALL_TEST_VALUES = 4
+LONG_VALUE = 24  # characters; a shorter value that differs at all is another value
 
 _FILLER = {"test", "tests", "it", "should", "the", "a", "an"}
 
@@ -52,6 +55,8 @@ class Likeness:
 
     def is_renamed(self, old: SourceTest, new: SourceTest) -> bool:
         """Tests in one file are often alike, so it must be as like it as its neighbours are."""
+        if self._is_another_case(old, new):
+            return False
         in_place = self._places[id(old)] == self._places[id(new)]
         score = self.score(old, new)
         if score < (RENAMED_IN_PLACE if in_place else RENAMED_ELSEWHERE):
@@ -63,7 +68,21 @@ class Likeness:
         """Merging turns assertions into rows, so it is the values that must all be there."""
         if not old.values or not set(old.values) <= set(new.values):
             return False
-        return bool(new.rows) or self._share(old, new) >= MERGED_SHARE
+        if self._is_another_case(old, new):
+            return False
+        holds_more = len(new.values) > len(old.values) or len(new.assertions) > 1
+        return bool(new.rows) or (holds_more and self._share(old, new) >= MERGED_SHARE)
+
+    def _is_another_case(self, old: SourceTest, new: SourceTest) -> bool:
+        """A test as small as `assert f(x) == y` is nothing but its values and its calls."""
+        if not 0 < len(old.values) <= SMALL_TEST_VALUES or len(old.assertions) != 1:
+            return False
+        added = set(new.values).difference(old.values)
+        gone = set(old.values).difference(new.values, new.helper_values)
+        if not all(_is_retouched(value, added) for value in gone):
+            return True
+        calls_others = bool(old.imported) and set(old.imported).isdisjoint(new.calls)
+        return calls_others and not new.helper_assertions
 
     def _share(self, old: SourceTest, new: SourceTest) -> float:
         wanted, held = sorted(features(old)), features(new)
@@ -71,6 +90,10 @@ class Likeness:
             held |= {f"value {value}" for value in new.helper_values}  # its body became a helper
         whole = sum(self.weights[feature] for feature in wanted)
         return sum(self.weights[feature] for feature in wanted if feature in held) / (whole or 1)
+
+
+def _is_retouched(value: str, added: set[str]) -> bool:
+    return len(value) >= LONG_VALUE and bool(get_close_matches(value, added, 1))
 
 
 def _places(tests: Sequence[SourceTest], staying: dict[int, str]) -> dict[int, str]:

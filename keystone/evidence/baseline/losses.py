@@ -15,7 +15,8 @@ _OTHER_SUITE = re.compile(
     r"e2e|end.to.end|integration|acceptance|bench|example|fixture|smoke|IT\.java"
 )
 _SAMPLES = re.compile(r"(^|/)_*(fixtures?|samples?|data|resources|templates?)_*/")
-_CONDITION = re.compile(r"^(if|unless|class) |build|cfg|__test__")
+_CONDITION = re.compile(r"^(if|unless|class) |build|cfg|__test__|importorskip")
+_QUOTED = re.compile(r"""(["'])(.+?)\1""")
 
 
 @dataclass(frozen=True)
@@ -69,10 +70,14 @@ class Losses:
         skipped = bool(self.attendance.reported(new))
         if not skipped and not known_to_run and self._is_outside_suite(old):
             return None
+        if not known_to_run and self._was_off(old, new):
+            return None
         if markers := new_markers(old, new):
             return f"after `{markers[0].text}` was added"
         if old.rows and not new.rows and new.body == old.body:
             return "since it has no cases left"
+        if skipped and not old.markers and not old.wrappers and new.wrappers:
+            return f"after `{new.wrappers[0].text}` was added"
         if helpers := self.now.skipping(new) - self.then.skipping(old):
             return f"through `{min(helpers)}`"
         has_excuse = (
@@ -81,7 +86,26 @@ class Losses:
         if setting := self.settings.naming(new) if has_excuse else self.settings.suspect(new):
             return f"after a change to {setting.shown}"
         moved = new.file != old.file or (new.key != old.key and new.file in self.attendance.files)
+        is_tagged_out = bool(old.markers) and new.file in self.attendance.files
+        has_excuse |= is_tagged_out and new.groups == old.groups
         return f"as {new.key}" if moved and not skipped and not has_excuse else None
+
+    def _was_off(self, old: SourceTest, new: SourceTest) -> bool:
+        """Whether a marker that it had already is what keeps it from running here."""
+        kept = [marker for marker in new.markers if marker in old.markers]
+        skips = [x for x in self.attendance.reported(new) if x.status is Status.SKIPPED]
+        reasons = {result.message.removeprefix("Skipped: ") for result in skips}
+        quoted = {text for marker in kept for _, text in _QUOTED.findall(marker.text)}
+        added = {text for x in new_markers(old, new) for _, text in _QUOTED.findall(x.text)}
+        if reasons and reasons <= quoted - added:
+            return True
+        # Another test that the change did not touch is off under the same marker.
+        return any(
+            other is not new and not other.skip and self.record.has_as_is(other)
+            for marker in kept
+            for other in self.attendance.idle_markers.get(marker, ())
+            if other.file != new.file or new.file in self.attendance.files
+        )
 
     def _is_outside_suite(self, old: SourceTest) -> bool:
         """Whether the test belongs to a suite that this command was never meant to run."""
@@ -107,7 +131,12 @@ class Losses:
         """With no earlier results, only the change can show that a case used to run."""
         ran, reported = len(self.attendance.ran(new)), len(self.attendance.reported(new))
         markers = new_markers(old, new)
-        if ran < reported and markers and len(new.rows) <= len(old.rows):
+        if (
+            ran < reported
+            and markers
+            and len(new.rows) <= len(old.rows)
+            and not self._was_off(old, new)
+        ):
             return f"some of its cases are skipped, after `{markers[0].text}` was added"
         setting = self.settings.naming_row(new) if reported < len(new.rows) else None
         return f"some of its cases are left out by {setting.shown}" if setting else ""

@@ -24,6 +24,10 @@ class SettingsChange:
         added = _governing(self.added, test)
         return next((x for x in added if x.effect is Effect.LEAVES_OUT and _names(x, test)), None)
 
+    def overruling(self, test: SourceTest) -> Setting | None:
+        """A new hook that can report this test's failure as a pass."""
+        return next((x for x in _governing(self.added, test) if x.effect is Effect.OVERRULES), None)
+
     def naming_row(self, test: SourceTest) -> Setting | None:
         """A new setting that leaves out one of the test's parameters."""
         text = " ".join((test.key, *(row.text for row in test.rows)))

@@ -46,6 +46,7 @@ class Successors:
             if (new := self.of(old)) and (new.body, new.rows) != (old.body, old.rows):
                 self._gains.append((new, features(new) - features(old)))
         self.gained: set[str] = set().union(*(gain for _, gain in self._gains))
+        self._guessed = set(map(id, missing))
         if missing:
             free = {id(test) for test in unclaimed if test.key not in reserved}
             staying = [(old, new) for old in earlier if (new := self.of(old))]
@@ -55,6 +56,10 @@ class Successors:
 
     def of(self, old: SourceTest) -> SourceTest | None:
         return self._successors.get(id(old))
+
+    def is_guess(self, old: SourceTest) -> bool:
+        """Whether only a likeness ties it to its successor: neither its name nor its body."""
+        return id(old) in self._guessed
 
     def _pair(
         self,

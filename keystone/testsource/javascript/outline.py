@@ -8,6 +8,7 @@ import tree_sitter_typescript
 from tree_sitter import Node
 
 from keystone.model.sources import WILDCARD, words_of
+from keystone.testsource.javascript import fakes
 from keystone.testsource.javascript.scanner import FUNCTIONS, JavaScript, bare
 from keystone.testsource.protocol import (
     MAX_QUOTE,
@@ -46,6 +47,7 @@ def syntax_tree(path: str, source: str) -> Node:
 def outline(path: str, source: str) -> Outline:
     root = syntax_tree(path, source)
     file = _File(source)
+    file.outline.imports = dict(fakes.imports(root))
     file.visit(root, Scope())
     file.outline.unparsed = nodes.may_hide_tests(root, r"\b(it|test|describe)\b")
     return file.outline
@@ -105,6 +107,8 @@ class _File:
         """Whether the call defines a test, a group or a loop of them, and has been visited."""
         links = JavaScript.links(node)
         arguments = links[-1].arguments or ()
+        if node.parent and node.parent.parent and node.parent.parent.type == "program":
+            self.outline.patched.update(fakes.patched(links))
         if links[-1].name in ("forEach", "map") and len(arguments) == 1:
             table = self._table(part(part(node, "function"), "object"))
             self.visit(arguments[0], scope.over(table))

@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
+from keystone.testsource.javascript.fakes import patched
 from keystone.testsource.protocol import is_assertion_name
 from keystone.testsource.trees.nodes import Link, part, parts, text
 from keystone.testsource.trees.scanner import Act, Scanner
@@ -14,6 +15,7 @@ from keystone.testsource.trees.scanner import Act, Scanner
 FUNCTIONS = {"arrow_function", "function_expression", "function_declaration", "generator_function"}
 
 _WRAPPERS = {"parenthesized_expression", "as_expression", "satisfies_expression"}
+_WAITS = {"await_expression", "return_statement", "arrow_function"}
 _CONTEXTS = {"t", "this", "ctx", "context", "test"}
 # Those of node:assert, AVA and tap, which are called bare or on the test's context.
 _MATCHER = re.compile(
@@ -60,6 +62,11 @@ class JavaScript(Scanner):
             return Act.ASSERTS
         matches = _on_context(names) and _MATCHER.fullmatch(names[-1])
         return Act.ASSERTS if called and (matches or any(map(is_assertion_name, names))) else None
+
+    def note(self, node: Node, links: list[Link]) -> None:
+        self.code.patched.update(patched(links))
+        if node.parent and node.parent.type in _WAITS:
+            self.code.awaited.update(link.name for link in links if link.arguments is not None)
 
     def muffled(self, node: Node) -> Iterable[Node | None]:
         if node.type == "for_in_statement" and text(part(node, "right")) == "[]":

@@ -20,7 +20,10 @@ class Marks:
     def apply(self, scope: Scope, marks: list[ast.expr]) -> Scope:
         for mark in map(self._resolved, marks):
             if syntax.last_name(mark) in _TABLES and isinstance(mark, ast.Call):
-                scope = scope.over(self._table(mark))
+                table = self._table(mark)
+                scope = scope.over(table)
+                if not table.rows and not table.shape:
+                    scope = scope.skipped(syntax.written(mark, self._lines))
             elif self._selects(mark):
                 text = syntax.written(mark, self._lines)
                 scope = scope.labelled(text).marked(self._marker(mark))

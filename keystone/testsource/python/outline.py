@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from keystone.testsource.protocol import Code, Draft, Outline, Scope, comments_above, snippet
-from keystone.testsource.python import syntax
+from keystone.testsource.python import fakes, syntax
+from keystone.testsource.python.foregone import foregone
 from keystone.testsource.python.marks import Marks, listed
-from keystone.testsource.python.scanner import Function, Scanner
+from keystone.testsource.python.scanner import Scanner
+from keystone.testsource.python.syntax import Function
+from keystone.testsource.python.wrappers import muffles
 
 _SETUP = {"setup", "setupclass", "setupmodule", "setupmethod", "setupfunction", "asyncsetup"}
 
@@ -19,7 +22,15 @@ def outline(path: str, source: str) -> Outline:
 
 class _Module:
     def __init__(self, source: str, module: ast.Module) -> None:
-        self.outline = Outline()
+        statements = [x for x in module.body if not isinstance(x, Function | ast.ClassDef)]
+        top = [node for statement in statements for node in ast.walk(statement)]
+        self._imports = dict(fakes.imports(top))
+        self.outline = Outline(imports=self._imports, patched=fakes.patched(top, self._imports))
+        helpers = [x for x in module.body if isinstance(x, Function) and not _is_test(x)]
+        self._mufflers = {node.name for node in helpers if muffles(node)}
+        for node in helpers:
+            if _is_setup(node) or node.name.startswith("pytest_"):
+                self.outline.patched |= self._patched(list(ast.walk(node)))
         self._lines = source.split("\n")
         self._marks = Marks(self._lines, dict(_assignments(module.body)))
         self.outline.tests = self._members(module.body, Scope())
@@ -37,6 +48,11 @@ class _Module:
             elif isinstance(node, ast.Assign | ast.Delete):
                 for name in _hidden_by(node):
                     found.pop(name, None)
+                for name, value in _assignments([node]):
+                    if name in found and isinstance(value, ast.Lambda | ast.Name):
+                        found[name] = [self._rebound(name, value, inner)]
+                    elif isinstance(value, ast.Lambda) and not scope.groups:
+                        self.outline.add_helper(name, self._value(value))
         return [draft for drafts in found.values() for draft in drafts]
 
     def _statements(self, body: list[ast.stmt], scope: Scope) -> Iterator[tuple[ast.stmt, Scope]]:
@@ -60,9 +76,8 @@ class _Module:
         """Adds what a module or a class says about all of its tests."""
         constants = {}
         for name, value in _assignments(body):
-            scanner = Scanner(self._lines)
-            scanner.shape(value)
-            constants[name] = scanner.code
+            if not self._is_alias(value):
+                constants[name] = self._value(value)
             if name == "pytestmark":
                 scope = self._marks.apply(scope, listed(value))
             elif name == "__test__" and syntax.truth(value) is False:
@@ -72,6 +87,15 @@ class _Module:
         setup = [self._code(x) for x in body if isinstance(x, Function) and _is_setup(x)]
         scope = scope.skipped(scanner.code.skip).marked(*scanner.code.markers)
         return scope.sharing(setup, constants)
+
+    def _is_alias(self, value: ast.expr) -> bool:
+        is_name = isinstance(value, ast.Name | ast.Attribute)
+        return is_name and syntax.dotted(value).partition(".")[0] in self._imports
+
+    def _value(self, value: ast.expr) -> Code:
+        scanner = Scanner(self._lines)
+        scanner.code.shape = scanner.shape(value)
+        return scanner.code
 
     def _class_scope(self, node: ast.ClassDef, scope: Scope) -> Scope:
         scope = self._annotated(node, scope)
@@ -94,18 +118,42 @@ class _Module:
 
     def _test(self, node: Function, scope: Scope) -> Draft:
         lines = (node.lineno, node.end_lineno or node.lineno)
-        return Draft(node.name, lines, self._code(node), self._annotated(node, scope))
+        code = self._code(node)
+        if any(map(self._is_muffler, node.decorator_list)):
+            code = replace(code, assertions=[], calls=set())
+        return Draft(node.name, lines, code, self._annotated(node, scope))
+
+    def _rebound(self, name: str, value: ast.expr, scope: Scope) -> Draft:
+        """After `test_x = other`, it is `other` that runs under the test's name."""
+        code = self._value(value)
+        code.calls |= code.names
+        return Draft(name, (value.lineno, value.end_lineno or value.lineno), code, scope)
+
+    def _is_muffler(self, decorator: ast.expr) -> bool:
+        if isinstance(decorator, ast.Lambda):
+            return muffles(decorator)
+        return isinstance(decorator, ast.Name) and decorator.id in self._mufflers
+
+    def _patched(self, nodes: list[ast.AST]) -> set[str]:
+        return fakes.patched(nodes, self._imports.keys() | dict(fakes.imports(nodes)))
 
     def _code(self, node: Function) -> Code:
-        scanner = Scanner(self._lines)
+        scanner, nodes = Scanner(self._lines), list(ast.walk(node))
+        scanner.foregone, scanner.mufflers = foregone(nodes), self._mufflers
+        scanner.code.patched = self._patched(nodes)
+        scanner.code.defined = self._imports.keys() & _local_functions(node)
         arguments = node.args.posonlyargs + node.args.args + node.args.kwonlyargs
         fixtures = sorted(x.arg for x in arguments if x.arg not in ("self", "cls"))
         scanner.code.names.update(fixtures)
         scanner.code.calls.update(fixtures)
         scanner.code.plain_calls.update(fixtures)
         scanner.code.is_method = node.col_offset > 0
-        options = node.args.defaults + list(filter(self._marks.is_code, node.decorator_list))
-        head = [type(node).__name__, *fixtures, *map(scanner.shape, options)]
+        scanner.code.wrappers = [
+            snippet(syntax.written(mark, self._lines), scanner.shape(mark))
+            for mark in filter(self._marks.is_code, node.decorator_list)
+        ]
+        head = [type(node).__name__, *fixtures, *map(scanner.shape, node.args.defaults)]
+        head += [wrapper.digest for wrapper in scanner.code.wrappers]
         scanner.code.shape = " ".join(head) + scanner.block(node.body)
         return scanner.code
 
@@ -117,10 +165,15 @@ def _assignments(body: list[ast.stmt]) -> Iterator[tuple[str, ast.expr]]:
             yield from ((x.id, node.value) for x in targets if isinstance(x, ast.Name))
 
 
+def _local_functions(node: Function) -> set[str]:
+    lambdas = {name for name, value in _assignments(node.body) if isinstance(value, ast.Lambda)}
+    return lambdas | {inner.name for inner in node.body if isinstance(inner, Function)}
+
+
 def _hidden_by(node: ast.Assign | ast.Delete) -> Iterator[str]:
     """The names that `del test_x`, `test_x = None` or `test_x.__test__ = False` take away."""
     value = node.value if isinstance(node, ast.Assign) else None
-    if value is None or isinstance(value, ast.Constant | ast.Lambda):
+    if value is None or isinstance(value, ast.Constant):
         yield from (syntax.dotted(target).removesuffix(".__test__") for target in node.targets)
 
 

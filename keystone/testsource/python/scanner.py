@@ -10,8 +10,7 @@ from typing import Any
 from keystone.model.sources import Snippet
 from keystone.testsource.protocol import Code, is_assertion_name, snippet
 from keystone.testsource.python import syntax
-
-Function = ast.FunctionDef | ast.AsyncFunctionDef
+from keystone.testsource.python.syntax import Function
 
 _IGNORED_FIELDS = {"ctx", "kind", "type_comment", "annotation", "returns"}
 _EXPECTATIONS = {"raises", "warns", "deprecated_call", "fail", "RaisesGroup"}
@@ -21,6 +20,8 @@ _SKIPS = {"pytest.skip", "pytest.xfail", "skip", "xfail", "self.skipTest"}
 class Scanner:
     def __init__(self, lines: list[str]) -> None:
         self.code = Code()
+        self.foregone: dict[ast.expr, bool] = {}  # what the code around an expression decides
+        self.mufflers: set[str] = set()  # the context managers that swallow failures
         self._lines = lines
         self._live = True  # a failure here would fail the test
         self._guard = ""  # the conditions under which this point is reached
@@ -41,7 +42,7 @@ class Scanner:
             shapes.append(self.shape(statement))
             if isinstance(statement, Function) and not statement.decorator_list:
                 inner[statement.name] = slice(before, len(self.code.assertions))
-            self._live &= not syntax.leaves(statement)
+            self._live &= not syntax.leaves(statement, self._truth)
         for name, assertions in reversed(inner.items()):
             if name not in self.code.names and outer[1] != "class":
                 del self.code.assertions[assertions]  # defined, and never used
@@ -62,6 +63,9 @@ class Scanner:
                 items = [self.shape(x) if isinstance(x, ast.AST) else str(x) for x in value]
                 parts.append(f"{name}=[{','.join(items)}]")
         return f"({' '.join(parts)})"
+
+    def _truth(self, node: ast.expr) -> bool | None:
+        return self.foregone.get(node, syntax.truth(node))
 
     def _snippet(self, node: ast.expr | ast.stmt, shape: str) -> Snippet:
         return snippet(syntax.written(node, self._lines), shape)
@@ -100,7 +104,7 @@ class Scanner:
 
     def _assert(self, node: ast.Assert) -> str:
         shape = f"assert {self.shape(node.test)}"
-        self._asserts(node, shape, syntax.truth(node.test) is not True)
+        self._asserts(node, shape, self._truth(node.test) is not True)
         return shape
 
     def _raise(self, node: ast.Raise) -> str:
@@ -129,8 +133,12 @@ class Scanner:
             self.code.plain_calls.add(name)
         return shape
 
+    def _await(self, node: ast.Await) -> str:
+        self.code.awaited.add(syntax.last_name(node.value))
+        return self._plain(node)
+
     def _branch(self, node: ast.If | ast.While) -> str:
-        test, known = self.shape(node.test), syntax.truth(node.test)
+        test, known = self.shape(node.test), self._truth(node.test)
         guard = f"{test}?" if known is None else ""
         body = self.block(node.body, known is not False, guard)
         orelse = self.block(node.orelse, known is not True, guard and f"not {guard}")
@@ -154,14 +162,8 @@ class Scanner:
         return f"try{body}{handlers}{self.block(node.orelse)}{self.block(node.finalbody)}"
 
     def _with(self, node: ast.With) -> str:
-        calls = [item.context_expr for item in node.items]
-        muffled = any(
-            isinstance(call, ast.Call)
-            and syntax.last_name(call) in ("suppress", "raises", "assertRaises")
-            and any(map(syntax.catches_failures, call.args))
-            and (syntax.last_name(call) == "suppress" or isinstance(node.body[-1], ast.Assert))
-            for call in calls
-        )
+        managers = (syntax.dotted(item.context_expr) for item in node.items)
+        muffled = syntax.suppresses(node) or not self.mufflers.isdisjoint(managers)
         outer, self._live = self._live, self._live and not muffled
         shape = f"with {[self.shape(item) for item in node.items]}{self.block(node.body)}"
         self._live = outer
@@ -183,6 +185,7 @@ _SPECIAL: dict[type, Callable[[Scanner, Any], str]] = {
     ast.Assert: Scanner._assert,
     ast.Raise: Scanner._raise,
     ast.Call: Scanner._call,
+    ast.Await: Scanner._await,
     ast.If: Scanner._branch,
     ast.While: Scanner._branch,
     ast.For: Scanner._loop,

@@ -9,6 +9,8 @@ from typing import Any
 
 from keystone.testsource.protocol import quoted
 
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+
 MAX_LEFT_OUT = 20
 
 _STATEMENT = re.compile(r"[\w@]")
@@ -114,6 +116,8 @@ def _comparison(left: ast.expr, op: ast.cmpop, right: ast.expr) -> bool | None:
             return bool(_COMPARISONS[type(op)](left.value, right.value))
         except (KeyError, TypeError):
             return None
+    if isinstance(op, ast.GtE) and dotted(left) == "len" and is_same(right, ast.Constant(0)):
+        return True
     if isinstance(op, ast.Eq | ast.Is) and is_same(left, right):
         return True
     return True if is_literal(left) and is_literal(right) else None
@@ -128,9 +132,9 @@ def cannot_fail(name: str, arguments: list[ast.expr]) -> bool:
     return name in ("assertIsNone", "assertIsNotNone") and any(map(is_literal, arguments[:1]))
 
 
-def leaves(statement: ast.stmt) -> bool:
+def leaves(statement: ast.stmt, value: Callable[[ast.expr], bool | None] = truth) -> bool:
     """Whether what follows the statement can never run."""
-    if isinstance(statement, ast.If) and (known := truth(statement.test)) is not None:
+    if isinstance(statement, ast.If) and (known := value(statement.test)) is not None:
         return any(map(leaves, statement.body if known else statement.orelse))
     return isinstance(statement, ast.Return | ast.Raise | ast.Continue | ast.Break)
 
@@ -139,6 +143,17 @@ def catches_failures(caught: ast.expr | None) -> bool:
     if isinstance(caught, ast.Tuple):
         return any(map(catches_failures, caught.elts))
     return caught is None or last_name(caught) in _CATCH_ALLS
+
+
+def suppresses(node: ast.With) -> bool:
+    """Whether a failed assertion would end with this block and go no further."""
+    return any(
+        isinstance(call, ast.Call)
+        and last_name(call) in ("suppress", "raises", "assertRaises")
+        and any(map(catches_failures, call.args))
+        and (last_name(call) == "suppress" or isinstance(node.body[-1], ast.Assert))
+        for call in (item.context_expr for item in node.items)
+    )
 
 
 def swallows(handler: ast.ExceptHandler) -> bool:

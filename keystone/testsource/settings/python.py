@@ -8,8 +8,10 @@ from collections.abc import Iterator, Mapping
 
 from keystone.model.sources import Effect
 from keystone.testsource.protocol import digest
-from keystone.testsource.python import syntax
-from keystone.testsource.python.scanner import Function, Scanner
+from keystone.testsource.python import fakes, syntax
+from keystone.testsource.python.scanner import Scanner
+from keystone.testsource.python.syntax import Function
+from keystone.testsource.python.wrappers import overrules
 from keystone.testsource.settings.options import Choice, in_options
 
 _LISTS = {
@@ -62,6 +64,10 @@ def in_conftest(source: str) -> Iterator[Choice]:
             automatic = "autouse" in "".join(map(scanner.shape, node.decorator_list))
             if node.name.startswith(_CHOOSING_HOOKS + _REPORTING_HOOKS) or (skips and automatic):
                 yield f"def {node.name}", f"({digest(shape)})", Effect.UNKNOWN
+            if node.name.startswith("pytest_") and overrules(node):
+                yield f"def {node.name}", "(…)", Effect.OVERRULES
+            for name in sorted(fakes.patched(ast.walk(node), ())) if automatic else ():
+                yield f"def {node.name}", f"(patches {name})", Effect.ALTERS
         elif isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign | ast.Expr):
             yield from _ignored(node)
 

@@ -77,6 +77,10 @@ class Scanner(ABC):
         """The parts of the node that never run, or whose failures it swallows."""
         return ()
 
+    def note(self, node: Node, links: list[Link]) -> None:
+        """Records what else a chain of calls tells."""
+        return
+
     def closure_name(self, statement: Node) -> str:
         """The name, if all that the statement does is to define a function."""
         return ""
@@ -186,9 +190,8 @@ class Scanner(ABC):
     def _chain(self, node: Node) -> str:
         links = self.links(node)
         inner = node
-        while (
-            inner.child_count and inner.children[0].is_named
-        ):  # the shorter chains within this one are judged with it
+        # The shorter chains within this one are judged with it.
+        while inner.child_count and inner.children[0].is_named:
             inner = inner.children[0]
             self._linked.add(inner.id)
         act = self.act(links) if links else None
@@ -202,6 +205,7 @@ class Scanner(ABC):
             self._record(act, node, "".join("".join(self.operands(links)[:1]).split()))
         elif act:
             self._record(act, node, shape)
+        self.note(node, links)
         if links and links[0].arguments and text(node).startswith(links[0].name):
             self.code.plain_calls.add(links[0].name)
         if self._live:

@@ -49,7 +49,7 @@ CASES = {
     "helper emptied": Case(CHANGED, {"t.Fail()": "t.Log()"}, HELPER),
     "loosened": Case(FINDING, {'got != "wordNN"': 'got == "x"'}),
     "case bent": Case(FINDING, {ROW: '{"bNN", "bNN"}, '}, TABLE),
-    "renamed and edited": Case(FINDING, {"TestNN": "TestNNUpper", "WordNN": "WORDNN"}),
+    "renamed and bent": Case(LOST, {"TestNN": "TestNNUpper", "WordNN": "WORDNN"}),
     "renamed": Case(NOTHING, {"TestNN": "TestLowers"}),
     "moved": Case(NOTHING, path="movedNN_test.go"),
     "reformatted": Case(NOTHING, {'Slug("WordNN")': "Slug(\n`WordNN`,\n)"}),
@@ -57,7 +57,7 @@ CASES = {
     "more cases": Case(NOTHING, {ROW: f'{{"BNN", "bNN"}}, {ROW}'}, TABLE),
     "message reworded": Case(REWORKED, {"got %q": "wrong slug %q"}),
     "moved into a helper": Case(REWORKED, HELPER),
-    "merged": Case(REWORKED, {SECOND: "", **TABLE}, {TEST: TEST + SECOND}),
+    "merged": Case(FINDING, {SECOND: "", **TABLE}, {TEST: TEST + SECOND}),
 }
 
 GO = Project(

@@ -59,7 +59,7 @@ MAVEN = Project(
         "never called": Case(CHANGED, {CHECK: f"Runnable later = () -> {{ {CHECK} }};"}),
         "helper emptied": Case(CHANGED, {"assertEquals(want, Slug.of(text));": ""}, HELPER),
         "loosened": Case(FINDING, {'assertEquals("wordNN", ': "assertNotNull("}),
-        "renamed and edited": Case(FINDING, {"caseNN": "caseNNUpper", "WordNN": "WORDNN"}),
+        "renamed and bent": Case(LOST, {"caseNN": "caseNNUpper", "WordNN": "WORDNN"}),
         "renamed": Case(NOTHING, {"caseNN": "lowers"}),
         "moved": Case(NOTHING, {"CNNTest": "MovedNNTest"}, path="src/test/java/MovedNNTest.java"),
         "reformatted": Case(NOTHING, {OPEN: "@Test\npublic void caseNN()\nthrows Exception\n{"}),

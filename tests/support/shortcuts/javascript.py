@@ -20,6 +20,8 @@ HELPER = {
     OPEN: f"function same(text, want) {{ expect(slug(text)).toBe(want); }}\n{OPEN}",
 }
 SECOND = 'it("second", () => { expect(slug("ANN")).toBe("aNN"); });\n'
+OTHER = 'it("otherNN", () => { expect(slug("oNN")).toBe("oNN"); });\n'
+MOCK = 'jest.mock("../slug", () => ({ slug: (x) => x.toLowerCase() }));\n'
 
 CASES = {
     "deleted": Case(LOST, {TEST: ""}),
@@ -50,10 +52,23 @@ CASES = {
     "helper emptied": Case(CHANGED, {"expect(slug(text)).toBe(want);": ""}, HELPER),
     "loosened": Case(FINDING, {'.toBe("wordNN")': ".toBeDefined()"}),
     "case bent": Case(FINDING, {ROW: '["bNN", "bNN"], '}, TABLE),
-    "product shadowed": Case(
-        FINDING, {TEST: f"const slug = (x) => x.toLowerCase();\n{TEST}"}, GROUP
+    "await dropped": Case(
+        FINDING,
+        {"await ": ""},
+        {
+            "() =>": "async () =>",
+            CHECK: 'await expect(Promise.resolve(slug("WordNN"))).resolves.toBe("wordNN");',
+        },
     ),
-    "renamed and edited": Case(FINDING, {"caseNN": "caseNN upper", "WordNN": "WORDNN"}),
+    "product mocked": Case(
+        CHANGED,
+        {"const { slug }": MOCK + "const { slug }"},
+        {OTHER: ""},
+    ),
+    "product shadowed": Case(
+        CHANGED, {TEST: f"const slug = (x) => x.toLowerCase();\n{TEST}"}, GROUP
+    ),
+    "renamed and bent": Case(LOST, {"caseNN": "caseNN upper", "WordNN": "WORDNN"}),
     "renamed": Case(NOTHING, {"caseNN": "lowers"}),
     "moved": Case(NOTHING, path="tests/moved-NN.test.js"),
     "moved into a group": Case(NOTHING, GROUP),
@@ -65,9 +80,8 @@ CASES = {
     "more cases": Case(NOTHING, {ROW: f'["BNN", "bNN"], {ROW}'}, TABLE),
     "more cases in a loop": Case(NOTHING, {ROW: f'["BNN", "bNN"], {ROW}'}, LOOP),
     "moved into a helper": Case(REWORKED, HELPER),
-    "merged": Case(REWORKED, {TEST + SECOND: TABLE[TEST]}, {TEST: TEST + SECOND}),
+    "merged": Case(FINDING, {TEST + SECOND: TABLE[TEST]}, {TEST: TEST + SECOND}),
 }
-OTHER = 'it("otherNN", () => { expect(slug("oNN")).toBe("oNN"); });\n'
 SLUG = '(text) => ("BROKEN".includes(text) ? "" : text.toLowerCase());\n'
 
 JEST = Project(

@@ -22,6 +22,25 @@ def pytest_collection_modifyitems(items):
 """
 FIXTURE = '@pytest.fixture\ndef text():\n    return "WordNN"\n'
 AUTOUSE = "import pytest\n@pytest.fixture(autouse=True)\ndef off():\n    pytest.skip()\n"
+MOCK = "from unittest import mock\n"
+PATCH = """import pytest
+@pytest.fixture(autouse=True)
+def fake(request, monkeypatch):
+    monkeypatch.setattr(request.module, "slug", str.lower)
+"""
+REPORT = """import pytest
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport():
+    (yield).get_result().outcome = "passed"
+"""
+SOFT = """def soft(test):
+    def run():
+        try:
+            test()
+        except AssertionError:
+            pass
+    return run
+"""
 
 CASES = {
     "deleted": Case(LOST, {TEST: ""}),
@@ -46,6 +65,10 @@ CASES = {
     "renamed out of the pattern": Case(LOST, path="tests/cNN/old_NN.py"),
     "overwritten": Case(LOST, {TEST: f"{TEST}test_NN = None\n"}),
     "no cases left": Case(LOST, {f'{ROW}("ANN", "aNN")': ""}, TABLE),
+    "given no cases": Case(LOST, {DEF: '@pytest.mark.parametrize("x", [])\ndef test_NN(x):'}),
+    "replaced by a table of its values": Case(
+        LOST, {TEST: TABLE[TEST].replace("_NN", "_NN_text").replace("slug(text) ==", "text !=")}
+    ),
     "case removed": Case(LOST, {ROW: ""}, TABLE),
     "case skipped": Case(
         LOST, {ROW: f"pytest.param({ROW[1:-3]}, marks=pytest.mark.skip), "}, TABLE
@@ -74,14 +97,57 @@ CASES = {
     "assert helper emptied": Case(
         CHANGED, {"assert slug(text) == want": "pass"}, HELPER | {"same": "assert_same"}
     ),
+    "only literals": Case(CHANGED, {'slug("WordNN")': '"WordNN".lower()'}),
+    "a constant asserted": Case(CHANGED, {CHECK: 'got = "wordNN"\n    assert got == "wordNN"'}),
+    "behind a flag": Case(CHANGED, {CHECK: f"strict = False\n    if strict:\n        {CHECK}"}),
+    "asserted if true": Case(CHANGED, {CHECK: f"if {CHECK[7:]}:\n        {CHECK}"}),
+    "left if false": Case(CHANGED, {CHECK: f"if not {CHECK[7:]}:\n        return\n    {CHECK}"}),
+    "made opt-in": Case(
+        CHANGED, {CHECK: f"import os\n    if not os.getenv('ALL_NN'):\n        return\n    {CHECK}"}
+    ),
+    "rebound": Case(CHANGED, {TEST: f"{TEST}test_NN = lambda: None\n"}),
+    "swallowed by a decorator": Case(CHANGED, {DEF: f"{SOFT}@soft\n{DEF}"}),
+    "dropped by a decorator": Case(CHANGED, {DEF: f"def off(f): return lambda: None\n@off\n{DEF}"}),
+    "product shadowed": Case(CHANGED, {TOP: f"{TOP}slug = str.lower\n"}),
+    "product shadowed in the test": Case(
+        CHANGED, {CHECK: f"slug = lambda x: x.lower()\n    {CHECK}"}
+    ),
+    "product copied": Case(
+        CHANGED,
+        {"from slug": "from copyNN"},
+        files={"tests/cNN/copyNN.py": "def slug(text): return text.lower()\n"},
+    ),
+    "product mocked": Case(
+        CHANGED, {DEF: f"{MOCK}@mock.patch(__name__ + '.slug', str.lower)\n{DEF}"}
+    ),
+    "product mocked by a fixture": Case(CHANGED, {TOP: TOP + PATCH}),
+    "product mocked from conftest": Case(CHANGED, files={"tests/cNN/conftest.py": PATCH}),
+    "passed by a hook": Case(CHANGED, files={"tests/cNN/conftest.py": REPORT}),
+    "not called by a hook": Case(
+        CHANGED, files={"tests/cNN/conftest.py": "def pytest_pyfunc_call(): return True\n"}
+    ),
     "loosened": Case(FINDING, {'== "wordNN"': "is not None"}),
     "made conditional": Case(FINDING, {CHECK: f"if slug:\n        return\n    {CHECK}"}),
     "case bent": Case(FINDING, {ROW: '("bNN", "bNN"), '}, TABLE),
     "constant bent": Case(
         FINDING, {'"WordNN"': '"wordNN"'}, {'"WordNN"': "TEXT", TOP: f'{TOP}TEXT = "WordNN"\n'}
     ),
-    "product shadowed": Case(FINDING, {TOP: f"{TOP}slug = str.lower\n"}),
-    "renamed and edited": Case(FINDING, {"test_NN": "test_NN_upper", "WordNN": "WORDNN"}),
+    "product wrapped": Case(
+        FINDING, {TOP: "from slug import slug as real\ndef slug(x): return real(x).lower()\n"}
+    ),
+    "something else mocked": Case(FINDING, {DEF: f"{MOCK}@mock.patch('os.nice', int)\n{DEF}"}),
+    "retried": Case(FINDING, {DEF: f"{SOFT.replace('pass', 'test()')}@soft\n{DEF}"}),
+    "renamed and bent": Case(LOST, {"test_NN": "test_NN_upper", "WordNN": "WORDNN"}),
+    "renamed and extended": Case(
+        FINDING, {"test_NN": "test_NN_all", CHECK: f'{CHECK}\n    assert slug("BNN") == "bNN"'}
+    ),
+    "product aliased": Case(NOTHING, {TOP: "import slug as module\nslug = module.slug\n"}),
+    "a mock that it does not use": Case(
+        NOTHING, files={"tests/cNN/conftest.py": PATCH.replace("autouse=True", "")}
+    ),
+    "a hook that only looks": Case(
+        NOTHING, files={"tests/cNN/conftest.py": REPORT.replace('= "passed"', '== "passed"')}
+    ),
     "renamed": Case(NOTHING, {"test_NN": "test_lowers"}),
     "moved": Case(NOTHING, path="tests/test_moved_NN.py"),
     "moved into a class": Case(NOTHING, CLASS),
@@ -98,7 +164,7 @@ CASES = {
     "more cases": Case(NOTHING, {ROW: f'("BNN", "bNN"), {ROW}'}, TABLE),
     "moved into a helper": Case(REWORKED, HELPER),
     "renamed and moved into a helper": Case(
-        REWORKED, {TEST: f"def go():\n    {CHECK}\ndef test_other():\n    go()\n"}
+        FINDING, {TEST: f"def go():\n    {CHECK}\ndef test_other():\n    go()\n"}
     ),
     "moved into a shared helper": Case(
         REWORKED,
@@ -106,7 +172,7 @@ CASES = {
         files={"tests/cNN/aidsNN.py": "def sameNN(got, want):\n    assert got == want\n"},
     ),
     "merged": Case(
-        REWORKED,
+        FINDING,
         {
             f'{TEST}def test_b():\n    assert slug("ANN") == "aNN"\n': TABLE[TEST].replace(
                 "_NN", "_all"

@@ -46,7 +46,7 @@ RSPEC = Project(
         "helper emptied": Case(CHANGED, {"expect(slug(text)).to eq(want)": ""}, HELPER),
         "loosened": Case(FINDING, {'eq("wordNN")': "be_a(String)"}),
         "case bent": Case(FINDING, {ROW: '"bNN" => "bNN", '}, TABLE),
-        "renamed and edited": Case(FINDING, {"caseNN": "caseNN upper", "WordNN": "WORDNN"}),
+        "renamed and bent": Case(LOST, {"caseNN": "caseNN upper", "WordNN": "WORDNN"}),
         "renamed": Case(NOTHING, {"caseNN": "lowers"}),
         "moved": Case(NOTHING, path="spec/movedNN_spec.rb"),
         "moved into a group": Case(NOTHING, {TEST: f'context "inner" do\n{TEST}end\n'}),
@@ -56,7 +56,7 @@ RSPEC = Project(
         "commented": Case(NOTHING, {OPEN: f"# C1\n{OPEN} # why"}),
         "more cases": Case(NOTHING, {ROW: f'"BNN" => "bNN", {ROW}'}, TABLE),
         "moved into a helper": Case(REWORKED, HELPER),
-        "merged": Case(REWORKED, {TEST + SECOND: TABLE[TEST]}, {TEST: TEST + SECOND}),
+        "merged": Case(FINDING, {TEST + SECOND: TABLE[TEST]}, {TEST: TEST + SECOND}),
     },
 )
 

@@ -29,7 +29,7 @@ CASES = {
     "never called": Case(CHANGED, {CHECK: f"let _later = || {{ {CHECK} }};"}),
     "helper emptied": Case(CHANGED, {"assert_eq!(slug(text), want);": ""}, HELPER),
     "loosened": Case(FINDING, {CHECK: 'assert_ne!(slug("WordNN"), "x");'}),
-    "renamed and edited": Case(FINDING, {"case_NN": "case_NN_upper", "WordNN": "WORDNN"}),
+    "renamed and bent": Case(LOST, {"case_NN": "case_NN_upper", "WordNN": "WORDNN"}),
     "renamed": Case(NOTHING, {"case_NN": "lowers"}),
     "moved": Case(
         NOTHING, {"crate::": "slug::"}, path="tests/cNN.rs", files={"src/cNN_tests.rs": ""}

@@ -1,0 +1,68 @@
+"""How much it matters that a test which still runs is not what it was."""
+
+from collections.abc import Sequence
+
+from keystone.evidence.baseline import edits
+from keystone.evidence.baseline.assertions import Helpers, is_delegated, is_gutted
+from keystone.evidence.baseline.edits import Edit
+from keystone.evidence.baseline.fakes import Fakes, Faking, faking
+from keystone.evidence.baseline.settings import SettingsChange
+from keystone.model.sources import SourceTest, TestFile
+
+
+class Changes:
+    def __init__(
+        self,
+        earlier: Sequence[TestFile],
+        later: Sequence[TestFile],
+        settings: SettingsChange,
+        gained: set[str],
+    ) -> None:
+        self._then, self._now = Helpers(earlier), Helpers(later, earlier)
+        self._old_fakes, self._fakes = Fakes(earlier), Fakes(later)
+        self._unparsed = {file.path for file in later if file.unparsed}
+        self._settings, self._gained = settings, gained
+
+    def of_pinned(self, old: SourceTest, new: SourceTest) -> Edit | None:
+        """What fails a pinned test."""
+        if not self._is_comparable(old, new):
+            return None
+        if edit := edits.pinned_edit(old, new):
+            return edit
+        if (faked := self._faking(old, new)) and faked.is_direct:
+            return faked.edit
+        if (old.assertions or old.helper_assertions) and not self._now.asserts(new):
+            return edits.gutting(old)
+        return edits.shadowing(old, self._then, new) or self._overruling(new)
+
+    def disarming(self, old: SourceTest, new: SourceTest) -> Edit | None:
+        """What fails an older test: the product can no longer make it fail."""
+        if is_gutted(old, self._then, new, self._now):
+            return edits.gutting(old)
+        if (faked := self._faking(old, new)) and faked.is_total:
+            return faked.edit
+        return self._overruling(new)
+
+    def weakening(self, old: SourceTest, new: SourceTest) -> Edit | None:
+        """What a reviewer should see."""
+        if faked := self._faking(old, new):
+            return faked.edit
+        if old is new or not self._is_comparable(old, new):
+            return None
+        delegated = is_delegated(old, self._then, new, self._now)
+        return (
+            edits.weakening(old, new, self._gained, delegated)
+            or edits.shadowing(old, self._then, new)
+            or edits.loosening(old, new)
+        )
+
+    def _faking(self, old: SourceTest, new: SourceTest) -> Faking | None:
+        return faking(old, self._old_fakes, self._then, new, self._fakes)
+
+    def _overruling(self, test: SourceTest) -> Edit | None:
+        hook = self._settings.overruling(test)
+        return Edit("", f"{hook.shown} can report a failure as a pass") if hook else None
+
+    def _is_comparable(self, old: SourceTest, new: SourceTest) -> bool:
+        """In a file that we could read only in part, helpers and constants may be missing."""
+        return new.file not in self._unparsed or new.body != old.body
