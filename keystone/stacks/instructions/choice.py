@@ -1,6 +1,6 @@
 """Choosing among the commands that the documents mention. A wrong pick is worse than none."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from keystone.model.commands import Kind
@@ -9,7 +9,7 @@ from keystone.stacks.folder import Folder
 from keystone.stacks.instructions import wording
 from keystone.stacks.instructions.files import Document
 from keystone.stacks.instructions.mentions import Mention, has_manifest, mentions_in
-from keystone.stacks.instructions.roles import ANY_STACK, Fit, role_of
+from keystone.stacks.instructions.roles import ANY_STACK, Fit, Role, role_of
 from keystone.stacks.instructions.snippets import snippets_in
 from keystone.stacks.package_scripts import script_call
 from keystone.stacks.protocol import Found
@@ -57,7 +57,7 @@ class Advice:
         safe = {c for c in {m.command for m in usable} if not rewriting_part(c, self._folder)}
         usable = [mention for mention in usable if mention.command in safe]
         usable = [mention for mention in usable if mention.role.fit > Fit.WIDER] or usable
-        usable = self._without_strays(usable)
+        usable = list(self._without_strays(usable))
         # Shared boilerplate names the commands of stacks that the project lacks.
         at_home = list(filter(self._is_at_home, usable))
         if any(m.role.family != ANY_STACK for m in at_home) or (
@@ -79,20 +79,30 @@ class Advice:
         fixers = (mention for mention in linters if rewriting_part(mention.command, self._folder))
         return [Found(mention.command, mention.snippet.origin) for mention in islice(fixers, 1)]
 
-    def _without_strays(self, mentions: list[Mention]) -> list[Mention]:
+    def _without_strays(self, mentions: list[Mention]) -> Iterator[Mention]:
         """Without a bare `make test` that can only be short for a `cd x && make test` nearby."""
-        placed = {mention.role for mention in mentions if mention.place != "."}
-        return [
-            mention
-            for mention in mentions
-            if mention.place != "."
-            or mention.role not in placed
-            or not undeclared(split_commands(mention.command)[-1].words, self._folder)
-        ]
+        placed = {_task(m) for m in mentions if m.place != "." and self._folder.has(m.place)}
+        for mention in mentions:
+            if mention.place != ".":
+                placed.add(_task(mention))
+            elif _task(mention) in placed and not self._can_start(mention):
+                continue
+            yield mention
+
+    def _can_start(self, mention: Mention) -> bool:
+        words = split_commands(mention.command)[-1].words
+        is_set_up = has_manifest(self._folder, mention.role.family)
+        return is_set_up and not undeclared(words, self._folder)
 
     def _is_at_home(self, mention: Mention) -> bool:
         family = mention.role.family
         return family == ANY_STACK or has_manifest(self._folder.below(mention.place), family)
+
+
+def _task(mention: Mention) -> tuple[Role, str]:
+    """The same for `pytest` and `uv run pytest`, but not for `make test` and `bin/test`."""
+    program = split_commands(mention.command)[-1].words[0]
+    return mention.role, program if mention.role.family == ANY_STACK else ""
 
 
 def _groups(mentions: list[Mention]) -> list[list[Mention]]:

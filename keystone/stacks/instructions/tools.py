@@ -32,7 +32,7 @@ MANIFESTS = {
         *("*.sln*", "*.csproj", "Package.swift", "mix.exs", "deno.json*", "build.zig"),
         *("build.sbt", "composer.json", "CMakeLists.txt"),
     ),
-    "tasks": ("Makefile", "[Jj]ustfile*", "Taskfile*", "*mise.toml", "script*"),
+    "tasks": ("[Mm]akefile*", "Rakefile", "[Jj]ustfile*", "Taskfile*", "*mise.toml", "script*"),
 }
 
 _JS = ("--config", "-c", "--reporter", "--maxWorkers", "--require", "--import")

@@ -74,6 +74,7 @@ _RUN = _pattern(
     r"\b(?:run|runs|running|execute|use|with|via|pass|passes|verify|ensure|before|after|command)\b"
     rf"|[:：]\s*(?:$|{CODE})|実行|使|运行|执行|通过"
 )
+_OPEN_ASIDE = _pattern(r"\((?:[\w'’-]+,? ){2,}$")
 _IMPERATIVE = _pattern(r"\b(?:run|runs|running|execute)\b|実行|运行|执行")
 _JUST_TESTS = _pattern(
     r"\W*(?:(?:to )?runs? )?(?:the |all |full )*(?:tests?|specs)(?: suite)?(?: \(\w+\))?\W*"
@@ -127,7 +128,9 @@ def is_offered(snippet: Snippet) -> bool:
     """Whether it is given as something to run, and not merely spoken of."""
     if snippet.fence is not None:
         return True
-    near = (*snippet.after.split()[:_NEAR_WORDS], *snippet.before.split()[-_NEAR_WORDS:])
+    aside = _OPEN_ASIDE.search(snippet.before)
+    before = aside[0] if aside else snippet.before
+    near = (*snippet.after.split()[:_NEAR_WORDS], *before.split()[-_NEAR_WORDS:])
     words = " ".join(near)
     if " " in snippet.code or "/" in snippet.code:
         return snippet.listed or bool(_RUN.search(words))
