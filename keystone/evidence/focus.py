@@ -7,7 +7,8 @@ from keystone.evidence.matching import match_sources
 from keystone.model.results import Status, SuiteRun
 from keystone.model.sources import SourceTest, TestFile
 
-_FOCUS_SPANS_FILES = {"mocha", "bun", "rspec", "jasmine", "playwright"}
+# A marker always reaches its own file. With these it may reach the others too.
+_FOCUS_SPANS_FILES = {"mocha", "bun", "node:test", "rspec", "jasmine", "playwright"}
 
 
 def hidden_by_focus(files: Iterable[TestFile], run: SuiteRun) -> tuple[str, ...]:
@@ -24,7 +25,9 @@ def hidden_by_focus(files: Iterable[TestFile], run: SuiteRun) -> tuple[str, ...]
     spans_files = not _FOCUS_SPANS_FILES.isdisjoint(run.runners)
     reaches: dict[str, list[SourceTest]] = defaultdict(list)
     for file in files:
-        reaches[_kind(file.path) if spans_files else file.path] += file.tests
+        reaches[file.path] += file.tests
+        if spans_files:
+            reaches[_kind(file.path)] += file.tests
     markers = set()
     for tests in reaches.values():
         focused = [test for test in tests if test.focused and test in ran]

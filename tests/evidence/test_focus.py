@@ -23,6 +23,15 @@ A, B = "test/a.test.js", "test/b.test.js"
         pytest.param(MOCHA, {A: f"describe.only('g', () => {{ {PLAIN} }});"}, (), marks=JS),
         pytest.param(f"node --test {A}", {A: NODE}, (), marks=JS),
         pytest.param(f"node --test --test-only {A}", {A: NODE}, (f"{A}:2",), marks=JS),
+        pytest.param(
+            "node --test --test-only",
+            {A: NODE.removesuffix(PLAIN), B: "const it = require('node:test');\n" + PLAIN},
+            (f"{A}:2",),
+            marks=JS,
+        ),
+        pytest.param(
+            "bun test", {A: ONLY + PLAIN, B: PLAIN}, (f"{A}:1",), marks=pytest.mark.toolchain("bun")
+        ),
         pytest.param("rspec", {"spec/a_spec.rb": SPEC, **OTHER_SPEC}, (), marks=RUBY),
         pytest.param(
             "rspec",
