@@ -3,7 +3,11 @@
 from typing import Literal
 
 from keystone.agents.mcp_jobs import Call, Document, Jobs
+from keystone.errors import UsageError
 from keystone.gates import gate
+from keystone.gates.executor import Progress
+from keystone.gates.project import Project
+from keystone.model.plans import Link, LinkKind
 from keystone.reports.gate import gate_document
 from keystone.reports.verify_json import verification_document
 from keystone.stages import approve, briefing, diagnose, implement, plan, review, status, test_first
@@ -16,6 +20,7 @@ class Tools:
 
     STEPS = (
         "plan_approve",
+        "plan_link",
         "plan_waive",
         "test_first",
         "implement_done",
@@ -48,6 +53,21 @@ class Tools:
         return await self._jobs.run(
             call, lambda project, tell: approve.approve(project, asked, tell), "plan approve"
         )
+
+    async def plan_link(
+        self, call: Call, criterion: str | None = None, tests: list[str] | None = None
+    ) -> Document:
+        """Link a criterion's id to tests. With neither, list those that lack evidence."""
+        links = [Link(LinkKind.TEST, test) for test in tests or ()]
+
+        def job(project: Project, _: Progress) -> Document:
+            if bool(links) != bool(criterion):
+                raise UsageError("A link needs a criterion and a test.", "Give both, or neither.")
+            if criterion:
+                return {"notes": plan.link(project, None, criterion, links)}
+            return {"unlinked": plan.gaps(project, None)}
+
+        return await self._jobs.run(call, job)
 
     async def plan_waive(self, call: Call, test: str, reason: str) -> Document:
         """Accept that a test was lost or changed, or that it failed before the work began."""

@@ -3,12 +3,12 @@ import json
 import os
 import subprocess
 import sys
-import time
 
 import pytest
 from mcp import Client, StdioServerParameters
 
 from tests.support import shop
+from tests.support.agent import is_running, wait_until
 from tests.support.repo import KEYSTONE
 
 HANGS = """def test_hangs(tmp_path):
@@ -48,16 +48,8 @@ async def error(client, tool, **arguments):
     return answer.content[0].text
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
 def has_ended(repo):
-    state = repo.run("ps", "-o", "stat=", "-p", repo.read("pid")).stdout.strip()
-    return state[:1] in ("", "Z")
+    return not is_running(repo.read("pid"))
 
 
 def test_a_block_goes_from_plan_to_done_through_the_tools(make_repo):
@@ -75,7 +67,10 @@ def test_a_block_goes_from_plan_to_done_through_the_tools(make_repo):
         repo.keystone("init")
         assert (await result(client, "plan_approve"))["next_skill"] == "test-first"
         assert "`keystone test-first`" in await error(client, "implement_done")
-        shop.add_test(repo)
+        shop.add_test(repo, shop.NEW_TEST.replace("c1_", ""))
+        assert await result(client, "plan_link") == repo.json("plan", "link")
+        assert "needs a criterion" in await error(client, "plan_link", tests=["test_bulk"])
+        await result(client, "plan_link", criterion="C1", tests=["test_bulk"])
         await result(client, "test_first")
         repo.write({"shop.py": shop.OFF_BY_ONE})
         await result(client, "implement_done")
@@ -113,9 +108,9 @@ def test_a_cancelled_call_ends_its_tests_and_the_server_goes_on(implemented):
 
     async def conversation(client):
         call = asyncio.create_task(client.call_tool("verify", {}))
-        await asyncio.to_thread(wait_for, (implemented.path / "pid").exists)
+        await asyncio.to_thread(wait_until, (implemented.path / "pid").exists)
         call.cancel()
-        await asyncio.to_thread(wait_for, lambda: has_ended(implemented))
+        await asyncio.to_thread(wait_until, lambda: has_ended(implemented))
         assert (await result(client, "status"))["evidence"] == "none"
 
     talk(implemented, conversation)
@@ -136,7 +131,7 @@ def test_nothing_is_left_running_when_the_client_goes_away(implemented, leaving)
         try:
             for message in messages:
                 print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
-            wait_for((implemented.path / "pid").exists)
+            wait_until((implemented.path / "pid").exists)
             server.stdin.close() if leaving == "closes stdin" else server.terminate()
             server.wait(30)
         finally:
@@ -147,4 +142,4 @@ def test_nothing_is_left_running_when_the_client_goes_away(implemented, leaving)
 
 def test_a_missing_sdk_names_the_extra(make_repo):
     done = make_repo().run(sys.executable, "-c", WITHOUT_THE_SDK, "mcp", expect=1)
-    assert "keystone-workflow[mcp]" in done.stderr
+    assert "'.[mcp]'" in done.stderr

@@ -9,7 +9,7 @@ from keystone.errors import KeystoneError
 def command(root: Root = None) -> None:
     """Serve the stages as MCP tools, over stdin and stdout."""
     if find_spec("mcp") is None:
-        fix = "Run `pip install 'keystone-workflow[mcp]'`."
+        fix = "In a clone of Keystone, run `pipx install --force '.[mcp]'`."
         raise KeystoneError("`keystone mcp` needs the `mcp` extra, which is not installed.", fix)
     from keystone.agents.mcp_server import serve
 
