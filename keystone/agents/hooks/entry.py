@@ -5,12 +5,10 @@ import os
 import sys
 
 from keystone.agents.hooks.event import Event
-from keystone.agents.hosts.protocol import PRE_TOOL, START, STOP, Host, Json
+from keystone.agents.hosts.protocol import PRE_TOOL, STAGE_VARIABLE, START, STOP, Host, Json
 from keystone.agents.hosts.registry import HOSTS
 from keystone.errors import EXIT_OK
 from keystone.store import layout
-
-STAGE_VARIABLE = "KEYSTONE_STAGE"
 
 _OTHER_NAMES = {
     "pre-edit": PRE_TOOL,

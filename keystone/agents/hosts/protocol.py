@@ -4,6 +4,7 @@ Json = dict[str, object]
 
 START, STOP, PRE_TOOL = "start", "stop", "pre-tool"
 TIMEOUT_SECONDS = 60
+STAGE_VARIABLE = "KEYSTONE_STAGE"  # set for an agent that `keystone run` drives
 
 
 class Host:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from keystone.agents.hosts.protocol import STAGE_VARIABLE
 from keystone.agents.loop.presets import PRESETS
 from keystone.agents.loop.watchdog import watching
 from keystone.errors import KeystoneError, UsageError
@@ -57,7 +58,7 @@ def call_agent(
         return run_process(
             command,
             cwd=root,
-            env=project_env(root, root) | {"KEYSTONE_STAGE": stage, "KEYSTONE_ACTOR": ACTOR},
+            env=project_env(root, root) | {STAGE_VARIABLE: stage, "KEYSTONE_ACTOR": ACTOR},
             log=vault.log,
             timeout=seconds,
             stdin=brief.encode(errors="replace"),
