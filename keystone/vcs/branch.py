@@ -10,9 +10,9 @@ from pathlib import Path
 
 from keystone.vcs.files import UNTRACKED_CLUTTER, ignored_entries, untracked_files
 from keystone.vcs.git import ask, git, join_paths, split_paths
+from keystone.vcs.objects import commit_tree
 
 _NO_HOOKS = ("-c", "core.hooksPath=/dev/null", "-c", "core.safecrlf=false")
-_STAND_IN = ("-c", "user.name=keystone", "-c", "user.email=keystone@localhost")
 _ENV_TEMPLATES = (".example", ".sample", ".template", ".dist")
 
 
@@ -40,9 +40,7 @@ class Branch:
         self._run(*adding, stdin=join_paths(sorted(paths)))
         if (tree := self._run("write-tree")) == old_tree:
             return tip
-        is_known = ask(self.top, "-c", "user.useConfigOnly=true", "var", "GIT_COMMITTER_IDENT")
-        who = () if is_known else _STAND_IN
-        commit = self._run(*who, "commit-tree", "--no-gpg-sign", "-p", tip, "-m", message, tree)
+        commit = commit_tree(self.top, tree, tip, message)
         set_ref(self.top, self.ref, commit)
         return commit
 
