@@ -25,7 +25,9 @@ def write(path, text, append=False):
 
 ADD_TEST = write(shop.TESTS, f"\n\n{shop.NEW_TEST}", append=True)
 SOLVE = write("shop.py", shop.RIGHT)
-HANG = 'sleep 600 &\necho $! > "$here/draft"; mv "$here/draft" "$here/pid"; wait\n'
+# Its child has a process group of its own, as the tools of a real agent do.
+HANG = """bash -c 'set -m; sleep 600 & echo $! > "$0/draft"; mv "$0/draft" "$0/pid"; wait' "$here"
+"""
 
 
 class Agent:

@@ -2,6 +2,9 @@
 
 A small process waits on a pipe from Keystone. If the pipe closes without a word, Keystone died.
 It acts at once, so the process id that it was given cannot have passed to someone else.
+
+Every command has a lifeline, but that ends one process group. An agent starts its tools in groups
+of their own, and a resumed run has to know that none of them still writes.
 """
 
 import fcntl
