@@ -1,13 +1,12 @@
 """Following each block through its stages. It counts whole, in the period of its last stage."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 from heapq import nlargest
 from operator import attrgetter
 from typing import Any
-
-import msgspec
 
 from keystone.model.retro import NOT_STAGES, BlockFigures, is_loop, result_of
 from keystone.model.verdict import Result
@@ -20,7 +19,8 @@ MOST_LOOPS = 5
 LATEST = 12
 
 
-class _Track(msgspec.Struct, gc=False):
+@dataclass(slots=True)
+class _Track:
     id: str
     began: datetime
     last: datetime

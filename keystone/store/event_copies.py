@@ -26,7 +26,8 @@ class SeenIds:
         times = sorted([line.ts for line in lines])
         while self._packed and self._packed[-1][0] >= times[0]:
             self._ids.update(self._packed.pop()[1])
-        if len(set(keys)) == len(keys) and self._ids.isdisjoint(keys):
+        distinct = set(keys)
+        if len(distinct) == len(keys) and distinct.isdisjoint(self._ids):
             self._packed.append((times[-1], array("q", keys)))
             return lines
         return [line for line in lines if not line.id or self._is_new(hash(line.id))]

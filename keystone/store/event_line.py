@@ -71,16 +71,6 @@ def stamp(moment: datetime) -> str:
     return moment.isoformat(timespec="seconds")[:19] + "Z"
 
 
-def in_utc(moment: datetime) -> datetime:
-    """A time without a zone is taken as UTC."""
-    if moment.tzinfo:
-        try:
-            return moment.astimezone(UTC)
-        except OverflowError:  # an offset at the very edge of the calendar
-            pass
-    return datetime.combine(moment, moment.time(), UTC)  # far quicker than `replace`
-
-
 def decode_lines(texts: list[bytes]) -> tuple[list[Line], dict[int, Skipped]]:
     """The lines that hold an event, and by its index why each other one does not."""
     return _decode(texts, Line)
@@ -109,7 +99,7 @@ def _decode(texts: list[bytes], kind: type[AnyLine]) -> tuple[list[AnyLine], dic
             break
     for line in lines:
         if line.ts.tzinfo is not UTC:
-            line.ts = in_utc(line.ts)
+            line.ts = _in_utc(line.ts)
     return lines, skipped
 
 
@@ -145,6 +135,16 @@ def _converted(value: object, kind: Any) -> Any:
         return msgspec.convert(value, kind, strict=False)
     except (msgspec.ValidationError, ValueError, OverflowError):
         return None
+
+
+def _in_utc(moment: datetime) -> datetime:
+    """A time without a zone is taken as UTC."""
+    if moment.tzinfo:
+        try:
+            return moment.astimezone(UTC)
+        except OverflowError:  # an offset at the very edge of the calendar
+            pass
+    return datetime.combine(moment, moment.time(), UTC)  # far quicker than `replace`
 
 
 def _moment(value: object) -> object:
