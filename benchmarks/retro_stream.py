@@ -1,26 +1,23 @@
 """Times `keystone retro --json` against a bare orjson pass over the same files.
 
-Usage: python benchmarks/retro_stream.py [EVENTS [PAIRS]]
-
-Both sides are whole processes, start-up included, and run in turn so that they meet the same load.
-The times are processor seconds, and the ratio is the median of the pairs' ratios.
+Usage: python -m benchmarks.retro_stream [EVENTS [PAIRS]]
 """
 
 import json
-import os
 import random
 import shutil
-import statistics
-import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import count, islice
 from pathlib import Path
-from typing import NamedTuple
+
+from benchmarks.timing import measure, medians, paired, ratio
 
 Line = dict[str, object]
+Lines = Callable[[random.Random], Iterator[Line]]
 
 BARE = """
 import sys, orjson
@@ -81,34 +78,17 @@ def block(dice: random.Random) -> Iterator[tuple[str, str, str, Line]]:
     yield "review", "review-pass", "done", {}
 
 
-def one_second(dice: random.Random) -> Iterator[Line]:
-    return (line | {"ts": "2026-03-01T00:00:00Z"} for line in keystone_lines(dice))
-
-
 def all_distinct(dice: random.Random) -> Iterator[Line]:
     for number, line in enumerate(shell_lines(dice)):
         yield line | {"id": f"{number:016x}", "block": str(number), "failed_tests": [f"t{number}"]}
 
 
-def no_zone(dice: random.Random) -> Iterator[Line]:
-    return (line | {"ts": "2026-03-01T00:00:00"} for line in shell_lines(dice))
-
-
-class Case(NamedTuple):
-    lines: Callable[[random.Random], Iterator[Line]]
-    clones: int = 1
-    flags: tuple[str, ...] = ()
-
-
-CASES = {
-    "Keystone's lines: ids, and a block to 7 events": Case(keystone_lines),
-    "The same, half of them copies in a second clone": Case(keystone_lines, clones=2),
-    "A script's lines": Case(shell_lines),
-    "A script's lines, half of them copies": Case(shell_lines, clones=2),
-    "Keystone's lines, with `--html`": Case(keystone_lines, flags=("--html", os.devnull)),
-    "Keystone's lines, all in one second": Case(one_second),
-    "A new block and a new test in every line": Case(all_distinct),
-    "No zone in `ts`, so every line needs mending": Case(no_zone),
+# The lines, and how many clones hold a copy of them.
+CASES: dict[str, tuple[Lines, int]] = {
+    "A script's lines": (shell_lines, 1),
+    "Keystone's lines: ids, and a block to 7 events": (keystone_lines, 1),
+    "The same, half of them copies in a second clone": (keystone_lines, 2),
+    "A bad case: a new block and a new test in every line": (all_distinct, 1),
 }
 
 
@@ -124,42 +104,26 @@ def write(root: Path, lines: Iterator[Line], events: int) -> Path:
     return path
 
 
-def measure(argv: list[str]) -> tuple[float, float, bytes]:
-    """Processor seconds, peak megabytes and the output."""
-    with subprocess.Popen(argv, stdout=subprocess.PIPE) as process:
-        assert process.stdout
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, argv
-    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return usage.ru_utime + usage.ru_stime, peak_bytes / 1e6, output
-
-
-def compare(case: Case, events: int, pairs: int) -> str:
-    lines, clones, flags = case
+def compare(lines: Lines, clones: int, events: int, pairs: int) -> str:
     with tempfile.TemporaryDirectory() as folder:
         roots = [Path(folder, f"clone{number}") for number in range(clones)]
-        first = write(roots[0], lines(random.Random(1)), events // clones)
+        log = write(roots[0], lines(random.Random(1)), events // clones).relative_to(roots[0])
         for root in roots[1:]:
             shutil.copytree(roots[0], root)
-        files = [str(root / first.relative_to(roots[0])) for root in roots]
-        bare, retro = [], []
-        for _ in range(pairs):
-            bare.append(measure([sys.executable, "-c", BARE, *files]))
-            command = [sys.executable, "-m", "keystone", "retro", "--json", *flags]
-            retro.append(measure([*command, *map(str, roots)]))
-            assert json.loads(retro[-1][2])["events"] == events // clones
-    ratios = [ours[0] / theirs[0] for ours, theirs in zip(retro, bare, strict=True)]
-    seconds = [f"{statistics.median(run[0] for run in runs):.2f} s" for runs in (bare, retro)]
-    ratio = f"{statistics.median(ratios):.1f} ({min(ratios):.1f} to {max(ratios):.1f})"
-    return " | ".join([*seconds, ratio, f"{max(run[1] for run in retro):.0f} MB"])
+        retro = partial(measure, [sys.executable, "-m", "keystone", "retro", "--json", *roots])
+        bare = partial(measure, [sys.executable, "-c", BARE, *(root / log for root in roots)])
+        samples = paired(retro, bare, pairs)
+    assert all(json.loads(ours.output)["events"] == events // clones for ours, _ in samples)
+    seconds = [f"{median:.2f} s" for median in medians(samples, "processor_seconds")]
+    peak = max(ours.peak_megabytes for ours, _ in samples)
+    return " | ".join([*seconds, ratio(samples, "processor_seconds"), f"{peak:.0f} MB"])
 
 
 def main(events: int = 1_000_000, pairs: int = 5) -> None:
-    print(f"| {events:,} lines | orjson | retro | Ratio (range) | Peak memory |")
+    print(f"| {events:,} lines | retro | orjson | Ratio (range) | Peak memory |")
     print("|---|---|---|---|---|")
-    for name, case in CASES.items():
-        print(f"| {name} | {compare(case, events, pairs)} |", flush=True)
+    for name, (lines, clones) in CASES.items():
+        print(f"| {name} | {compare(lines, clones, events, pairs)} |", flush=True)
 
 
 if __name__ == "__main__":
