@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cached_property
 
-from keystone.model.block import SealedCommand
-from keystone.model.plans import Contract, Criterion, Link, LinkKind, Plan
+from keystone.model.block import Block, SealedCommand
+from keystone.model.plans import Contract, ContractRow, Criterion, Link, LinkKind, Plan
 from keystone.model.verdict import Code, Reason
 from keystone.text.clean import listed
 from keystone.text.digest import digest
@@ -108,6 +108,21 @@ def command_changes(sealed: Iterable[SealedCommand], now: Iterable[SealedCommand
             detail = f"the test command was `{old.shown}` at approval, and is now {new}"
             reasons.append(Reason(Code.COMMAND_CHANGED, detail, _AMEND))
     return reasons
+
+
+def has_moved_on(block: Block, now: Agreement) -> bool:
+    """Whether the plan is no longer the one that a closed block was reviewed on."""
+    reviewed = {(each.id, each.text) for each in block.reviewed}
+    return block.closed and reviewed != {(each.id, each.text) for each in now.criteria}
+
+
+def rows_for_other_wording(then: Agreement, now: Agreement) -> tuple[ContractRow, ...]:
+    texts = [{each.id.casefold(): each.text for each in side.planned} for side in (then, now)]
+    return tuple(
+        row
+        for row in then.contract.rows
+        if texts[0].get(name := row.criterion.casefold()) not in (None, texts[1].get(name))
+    )
 
 
 def is_same_work(then: Sequence[Criterion], now: Sequence[Criterion]) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from keystone.evidence.linking import TestLink
-from keystone.evidence.runs import judge_command
+from keystone.evidence.runs import FIXES, judge_command
 from keystone.model.citations import CheckedCitation, Citation, Standing
 from keystone.model.plans import Criterion, LinkKind
 from keystone.model.receipt import CriterionResult, Met
@@ -46,6 +46,19 @@ def assess(
     return (
         _with_unexecuted(result, criterion, other) if result.result is Met.NO_COVERAGE else result
     )
+
+
+def judge_linked(run: CommandRun) -> list[Reason]:
+    """A `run:` line may call a module or a script that the work itself should have made."""
+    is_own = (
+        "No module named" in run.first_error + run.last_line or "/" in run.command.partition(" ")[0]
+    )
+    return [
+        Reason(Code.COMMAND_FAILED, reason.detail, FIXES[Code.COMMAND_FAILED])
+        if is_own and reason.code is Code.RUNNER_MISSING
+        else reason
+        for reason in judge_command(run)
+    ]
 
 
 def cite(test: SourceTest) -> Citation:

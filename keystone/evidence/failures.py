@@ -1,6 +1,6 @@
 """Failures in the light of earlier runs: old, waived, or flaky."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from keystone.evidence.runs import is_environmental, judge_run
@@ -23,6 +23,7 @@ def judge_runs(
     at_baseline: Mapping[str, Status] | None,
     linked: Collection[str],
     waived: Collection[str],
+    is_one_program: Callable[[SuiteRun], bool],
 ) -> list[Reason]:
     """The runs' reasons, where a failure from before the work began is not laid at its door.
 
@@ -35,7 +36,7 @@ def judge_runs(
         old = {test.id for test in tests if at_baseline.get(test.id) is Status.FAILED}
     unwaived = [name for name in defects(tests) if name in old and name not in waived]
     excused = {*unwaived, *old.intersection(waived)}
-    reasons = [reason for run in runs for reason in judge_run(_without(run, excused))]
+    reasons = [x for run in runs for x in judge_run(_without(run, excused, is_one_program))]
     if unwaived and not any(reason.code is Code.TEST_FAILED for reason in reasons):
         detail = f"{listed(unwaived)} failed before this work began, and no criterion names it"
         fix = "Mend it, or accept it with `keystone plan waive TEST --reason TEXT`."
@@ -48,7 +49,9 @@ def flaky(failed_on_this_tree: Collection[str], tests: Iterable[TestResult]) -> 
     return tuple(test.id for test in tests if test.status is Status.PASSED and test.id in earlier)
 
 
-def _without(run: SuiteRun, excused: Collection[str]) -> SuiteRun:
+def _without(
+    run: SuiteRun, excused: Collection[str], is_one_program: Callable[[SuiteRun], bool]
+) -> SuiteRun:
     """The run as if the excused tests had been skipped."""
     if not any(test.id in excused for test in run.tests):
         return run
@@ -56,6 +59,8 @@ def _without(run: SuiteRun, excused: Collection[str]) -> SuiteRun:
     run = replace(run, tests=tests, counts=Counts.of(tests))
     if run.counts.failed or run.errors or run.process.timed_out:
         return run
-    if run.stopped_early or (run.process.exit_status and "&&" in run.process.command):
-        return replace(run, incomplete="the run stopped at an old failure, before all had run")
+    # In a recipe or a chain, the failure may have kept a later program from starting.
+    if run.stopped_early or (run.process.exit_status and not is_one_program(run)):
+        why = "an old failure may have stopped the run early; mend it, or skip it and waive that"
+        return replace(run, incomplete=why)
     return replace(run, process=replace(run.process, exit_status=0))

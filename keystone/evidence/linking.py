@@ -138,18 +138,31 @@ class Linker:
             for name in finder.ids_in(test.labels):
                 if (name, test.body) not in old:
                     carriers[name].append(self._link(test, by_id=True))
-        # A test whose source we cannot read still has the name that its runner reported.
         for result in self._results:
-            if result.id not in self._source_of and self._is_new(result):
-                for name in finder.ids_in("\n".join((*result.groups, result.name))):
-                    carriers[name].append(TestLink(result.id, (), (result,), by_id=True))
+            for name in finder.ids_in(self._names_unseen_in_source(result)):
+                carriers[name].append(TestLink(result.id, (), (result,), by_id=True))
         return carriers
 
-    def _is_new(self, result: TestResult) -> bool:
+    def _names_unseen_in_source(self, result: TestResult) -> str:
+        """The names that only a run shows: a Go subtest's, or all where we read no source."""
+        source = self._source_of.get(result.id)
+        if source is None:
+            names = "\n".join((*result.groups, result.name))
+            return names if self._is_new(result.id, result.file) else ""
+        if not source.file.endswith(".go") or (source.key, source.body) in self._at_base:
+            return ""
+        subtest = result.id.partition(f"{result.name}/")[2]
+        return subtest if self._is_new(result.id, source.file) else ""
+
+    def _is_new(self, result_id: str, file: str | None) -> bool:
         past = self._past
         if past.baseline_ids is not None and past.changed is not None:
-            return result.id not in past.baseline_ids
-        return past.changed is None or result.file in past.changed
+            return result_id not in past.baseline_ids
+        return past.changed is None or file in past.changed
+
+    @cached_property
+    def _at_base(self) -> set[tuple[str, str]]:
+        return {(test.key, test.body) for test in self._past.base_tests}
 
     @cached_property
     def _pins(self) -> dict[str, list[Pin]]:

@@ -1,5 +1,6 @@
 """Telling what a test run made from what a person may have saved meanwhile."""
 
+import re
 from pathlib import PurePosixPath
 
 _SOURCE_SUFFIXES = frozenset(
@@ -17,11 +18,21 @@ _OUTPUT_FOLDERS = frozenset(
     """build dist out target coverage htmlcov playwright-report test-results .gradle .dart_tool
     .next .nuxt .nox .svelte-kit .turbo .nyc_output .bundle""".split()  # noqa: SIM905
 )
+_GENERATED = re.compile(
+    r"(?:^|/)[^/]*(?:junit|coverage|cobertura|report|results?|ctrf|cache|\.egg-info)[^/]*(?:/|$)"
+    r"|\.(?:log|out|info|lcov|tap|prof|profraw|exec|tmp|pid|db|sqlite3?|tsbuildinfo|pyc|class|o)$",
+    re.I,
+)
 
 
 def looks_like_source(path: str) -> bool:
     file = PurePosixPath(path)
     return file.suffix.lower() in _SOURCE_SUFFIXES or file.name in _SOURCE_NAMES
+
+
+def looks_generated(path: str) -> bool:
+    """Whether a file is a report or the like by its name alone, whoever made it."""
+    return output_folder(path) is not None or _GENERATED.search(path) is not None
 
 
 def output_folder(path: str) -> str | None:

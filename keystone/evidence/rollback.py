@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from pathlib import PurePosixPath
 
-_TEST_FOLDERS = frozenset(
-    ("test", "tests", "spec", "testdata", "fixtures", "__tests__", "__snapshots__", "__mocks__")
-)
+_TEST_FOLDERS = frozenset(("test", "tests", "testdata", "__tests__", "__snapshots__", "__mocks__"))
+# Deeper in the tree these may hold real code, such as a league's fixtures.
+_TOP_TEST_FOLDERS = ("spec", "specs", "fixtures", "e2e")
 _RUST_TESTS = b"#[cfg(test)]"
 _ABSENT_MODULE = b'raise ModuleNotFoundError(f"No module named {__name__!r} at the base commit")\n'
 
@@ -13,8 +13,15 @@ _ABSENT_MODULE = b'raise ModuleNotFoundError(f"No module named {__name__!r} at t
 BROKEN = b"\n) this file is broken on purpose ]\n"
 
 
-def is_test_data(path: str) -> bool:
-    return not _TEST_FOLDERS.isdisjoint(PurePosixPath(path).parts[:-1])
+def is_in_test_folder(path: str) -> bool:
+    folders = PurePosixPath(path).parts[:-1]
+    return not _TEST_FOLDERS.isdisjoint(folders) or path.partition("/")[0] in _TOP_TEST_FOLDERS
+
+
+def is_mentioned(paths: Collection[str], sources: Collection[bytes]) -> bool:
+    """Whether a test could load any of these files, or a copy of them, by name."""
+    names = {part.partition(".")[0] for path in paths for part in PurePosixPath(path).parts}
+    return any(name.encode(errors="replace") in source for name in names for source in sources)
 
 
 def without_change(

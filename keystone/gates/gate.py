@@ -8,18 +8,17 @@ from functools import partial
 from keystone.evidence.memos import has_failing_tests, standing_memo
 from keystone.gates.change import change_since, find_change
 from keystone.gates.executor import Executor, Progress
-from keystone.gates.lint.fixing import refuse_hidden_fixers
 from keystone.gates.memos import commands_digest, settings_digest
 from keystone.gates.project import Project
 from keystone.gates.record import log_event, report_of, save_memo, with_flaky
 from keystone.gates.sequence import FULL_ONLY, KINDS, Gates
+from keystone.gates.suites import find_suites
 from keystone.gates.tiers import Scope, light_unless_escalated
 from keystone.gates.unit import run_unit
 from keystone.model.baseline import Comparison
 from keystone.model.commands import Suite
 from keystone.model.gates import Change, Gate, GateReport, GateResult, Memo, Outcome, Tier
 from keystone.model.verdict import Code, Reason
-from keystone.stacks.resolve import resolve_suites
 from keystone.store.memos import load_memos
 from keystone.text.secrets import mask, secret_values
 from keystone.vcs.history import merge_base
@@ -62,8 +61,7 @@ def run_gate(project: Project, request: Request, progress: Progress | None = Non
 
 
 def _gate(project: Project, request: Request, progress: Progress | None) -> GateReport:
-    suites = resolve_suites(project.root, project.config, KINDS.values(), request.test_command)
-    suites = refuse_hidden_fixers(project.root, suites)
+    suites = find_suites(project, KINDS.values(), request.test_command)
     memos = load_memos(project.root)
     executor = Executor(project, progress=progress)
     tree = executor.watch.before.id

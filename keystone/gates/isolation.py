@@ -14,7 +14,7 @@ from keystone.runners.environment import project_env
 
 MAX_IGNORED_FILE_BYTES = 50 * 1024 * 1024
 
-_INSTALLED = (".venv", "vendor", ".bundle")
+_INSTALLED = ("vendor", ".bundle")
 _IMPORT_FOLDERS = """\
 import sys
 maps = [getattr(m, "MAPPING", {}) for n, m in list(sys.modules.items()) if "__editable__" in n]
@@ -26,7 +26,8 @@ def isolate(top: Path, copy: Path) -> None:
         path
         for folder, folders, files in os.walk(copy)
         for name in (*folders, *files)
-        if name not in _INSTALLED and (path := Path(folder, name)).is_symlink()
+        if (path := Path(folder, name)).is_symlink()
+        and not (name in _INSTALLED or (path / "pyvenv.cfg").exists())
     ]
     for link in links:
         original = top / link.relative_to(copy)

@@ -43,8 +43,9 @@ class Project:
 
     def omissions(self, *documents: str | None) -> Omissions:
         """The plan and the contract are bound by what they say, not by their bytes."""
-        named = filter(None, (self.plan, self.contract, *documents))
-        return Omissions(tuple(named), load_products(self.root))
+        named = [*filter(None, (self.plan, self.contract, *documents))]
+        behind_links = [self.shown((self.root / path).resolve()) for path in named]
+        return Omissions(tuple(dict.fromkeys((*named, *behind_links))), load_products(self.root))
 
     def fingerprint(self, *documents: str | None) -> str:
         return snapshot(self.root, self.omissions(*documents)).id

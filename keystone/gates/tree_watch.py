@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from keystone.evidence.products import looks_like_source, output_folder
+from keystone.evidence.products import looks_generated, looks_like_source, output_folder
 from keystone.model.verdict import Code, Reason
 from keystone.text.clean import listed
 from keystone.vcs.fingerprint import Omissions, Snapshot, Stamp, snapshot, stamp
@@ -25,7 +25,9 @@ class TreeWatch:
     def settle(self) -> tuple[str, tuple[Reason, ...]]:
         """The fingerprint without what the run made, and `tree_changed` if that is not all."""
         before, after = self.before, self._snapshot(set(self.before.products))
-        made = self._made(_touched(before.untracked, after.untracked))
+        written = _touched(before.untracked, after.untracked)
+        # A file that was there before is a person's, unless it is plainly from a run by hand.
+        made = self._made({p for p in written if p not in before.untracked or looks_generated(p)})
         if made:
             after = self._snapshot({*before.products, *made})
         if after.id == before.id:

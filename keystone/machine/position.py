@@ -7,6 +7,7 @@ from keystone.machine.engine import follow
 from keystone.machine.guards import GUARDS, Facts, Refusal
 from keystone.model.workflow import DONE, Builtin, Decision, Stage, Workflow
 
+_ONWARD: tuple[str, ...] = (Builtin.TEST_FIRST, Builtin.IMPLEMENT, Builtin.VERIFY, Builtin.REVIEW)
 _COMMANDS = {
     Builtin.PLAN: "keystone plan approve",
     Builtin.TEST_FIRST: "keystone test-first",
@@ -60,7 +61,7 @@ def refusal(
         fix = f"Run `{command_for(workflow, owed)}`."
         found = Refusal(f"The stage {owed} comes before {name}, and has not passed.", fix)
     else:
-        is_due = due == name or name in facts.block.owed
+        is_due = due == name or name in (*facts.block.owed, *facts.block.passed_on)
         refusals = (GUARDS[guard](facts, is_due) for guard in (*stage.guards, *also))
         found = next(filter(None, refusals), None)
     if found is None or found.fix:
@@ -68,18 +69,17 @@ def refusal(
     return replace(found, fix=f"Run `{command_for(workflow, due)}`.")
 
 
+def guarded_by(workflow: Workflow, name: str, facts: Facts) -> tuple[str, ...]:
+    """The built-in stages that wait for an added one: the one it leads to, and those after that."""
+    for _ in workflow.stages:
+        if name != DONE and workflow.stages[name].added:
+            name = follow(workflow, name, f"{name}-pass", facts)
+    return _ONWARD[_ONWARD.index(name) :] if name in _ONWARD else (name,)
+
+
 def _owed_before(workflow: Workflow, stage: Stage, facts: Facts) -> str | None:
     """An added stage that must still pass on the way to `stage`."""
     if stage.added or stage.name == Builtin.PLAN:
         return None
     owed = (name for name in facts.block.owed if name in workflow.stages)
-    return next(
-        (name for name in owed if _after_passing(workflow, name, facts) == stage.name), None
-    )
-
-
-def _after_passing(workflow: Workflow, name: str, facts: Facts) -> str:
-    for _ in workflow.stages:
-        if name != DONE and workflow.stages[name].added:
-            name = follow(workflow, name, f"{name}-pass", facts)
-    return name
+    return next((name for name in owed if stage.name in guarded_by(workflow, name, facts)), None)

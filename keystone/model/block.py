@@ -1,6 +1,6 @@
 """The record of one piece of work. Its fields are the stored format of `block.json`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from keystone.model.baseline import Pin
 from keystone.model.plans import Contract, Criterion, Waiver
@@ -41,6 +41,7 @@ class Block:
     id: str | None = None
     closed: bool = False
     seal: Seal | None = None
+    reviewed: tuple[Criterion, ...] = ()  # the criteria that it was closed on
     amendments: tuple[str, ...] = ()  # what each one changed
     seen_red: tuple[str, ...] = ()  # criteria whose evidence has failed in this block
     id_links: tuple[IdLink, ...] = ()
@@ -54,4 +55,5 @@ class Block:
     failed_tree: str | None = None  # the tests that have failed on this fingerprint...
     failed_tests: tuple[str, ...] = ()  # ...which are flaky if they pass on it later
     owed: tuple[str, ...] = ()  # added stages that were routed to and have not passed
+    passed_on: dict[str, str] = field(default_factory=dict)  # each one's fingerprint, if it ran
     version: int = 1

@@ -20,6 +20,7 @@ class Proof(StrEnum):
     """What a criterion's evidence did against the base commit's code."""
 
     PROVEN = "fails without the change"
+    CANNOT_LOAD = "does not load without the change"  # weaker: true of each test in its file
     PASSES_EITHER_WAY = "passes without the change"
     UNKNOWN = "could not prove"
 

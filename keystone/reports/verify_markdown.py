@@ -7,12 +7,14 @@ from keystone.model.receipt import Met, Receipt
 from keystone.reports.markup import bullets, escape, table
 from keystone.reports.phrases import coverage_line, finding_line, reason_line, uncovered_ranges
 
+HEADING = "## Verification Report"
+
 
 def verification_report(receipt: Receipt) -> str:
     """Under a controlled exception it takes the done-criteria-only form."""
     name = " ".join(filter(None, (receipt.title, receipt.block and f"({receipt.block})")))
     lines = [
-        "## Verification Report",
+        HEADING,
         "",
         f"**Current block**: {escape(name or 'none')}  ",
         f"**Verification time**: {receipt.created}  ",

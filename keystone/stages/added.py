@@ -6,9 +6,9 @@ from keystone.errors import KeystoneError, RefusedError
 from keystone.evidence.runs import judge_command
 from keystone.gates.executor import Executor, Progress
 from keystone.gates.project import Project
-from keystone.machine.position import command_for
+from keystone.machine.position import command_for, guarded_by
 from keystone.model.outcomes import Step
-from keystone.model.workflow import Stage
+from keystone.model.workflow import Builtin, Stage
 from keystone.stages.work import Entry, Work, deciding, open_work, record
 from keystone.text.clean import one_line
 
@@ -21,10 +21,14 @@ def run_stage(
     assert stage.run
     executor = Executor(project, progress=progress)
     run = executor.run_command(stage.run, name)
-    executor.finish()
+    tree, moved = executor.finish()
     evidence = executor.evidence(run)
     with deciding(project, since=work.block) as work:
         notes = (evidence.evidence, f"log: {evidence.log}")
+        # Once the code is written, the stage's pass is about that code, and a later edit undoes it.
+        if guarded_by(work.workflow, name, work.facts)[0] in (Builtin.VERIFY, Builtin.REVIEW):
+            passed_on = work.block.passed_on | {name: work.project.fingerprint() if moved else tree}
+            work = replace(work, block=replace(work.block, passed_on=passed_on))
         return _decide(work, name, not judge_command(run), project.actor(by), notes)
 
 

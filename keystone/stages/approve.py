@@ -10,6 +10,7 @@ from keystone.evidence.runs import judge_run
 from keystone.gates.baseline import record_baseline
 from keystone.gates.executor import Executor, Progress
 from keystone.gates.project import Project
+from keystone.gates.suites import find_suites
 from keystone.model.baseline import Baseline
 from keystone.model.block import Block, Seal
 from keystone.model.commands import Kind, Suite
@@ -19,7 +20,6 @@ from keystone.model.results import Counts
 from keystone.model.verdict import Code
 from keystone.model.workflow import Builtin, Decision
 from keystone.plans import contract_edit
-from keystone.stacks.resolve import resolve_suites
 from keystone.stages import checks, documents
 from keystone.stages.seal import changes_since_seal, sealed_commands
 from keystone.stages.work import Entry, Work, deciding, open_work, record
@@ -59,11 +59,14 @@ def approve(project: Project, asked: Approval, progress: Progress | None = None)
     is_open = work.block.seal is not None and not work.block.closed
     is_amendment = is_open and not asked.new_block
     found = _approvable(project)
-    stale = Contract() if is_amendment else _earlier_entries(project, work.block, found)
+    if is_amendment:
+        stale = _orphaned_rows(work.block, found)
+    else:
+        stale = _earlier_entries(project, work.block, found)
     agreement = replace(found, contract=rules.without(found.contract, stale))
     if problems := rules.inconsistencies(agreement):
         raise RefusedError(f"The plan cannot be sealed: {problems[0].detail}.", problems[0].fix)
-    suites = resolve_suites(project.root, project.config, [Kind.TEST], asked.test_command)
+    suites = find_suites(project, [Kind.TEST], asked.test_command)
     baseline, notes = (None, []) if is_open else _survey(project, suites, progress)
 
     with deciding(project, since=work.block) as work:
@@ -74,6 +77,9 @@ def approve(project: Project, asked: Approval, progress: Progress | None = None)
             entry = _new_block(work, project, asked, agreement, suites, baseline)
         seal = entry.block.seal
         assert seal
+        if agreement.contract.exception and not seal.exception:
+            stale = replace(stale, exception=agreement.contract.exception)
+            notes.append("an exception counts only when given with `--controlled-exception`")
         notes += _update_contract(project, work.block, stale, seal.exception)
         state = {
             **entry.state,
@@ -96,12 +102,21 @@ def _approvable(project: Project) -> rules.Agreement:
 
 def _earlier_entries(project: Project, block: Block, now: rules.Agreement) -> Contract:
     """What earlier work left in the contract: this clone's last block, or a teammate's."""
-    known = block.contract if block.seal else Contract()
+    known = block.contract if block.seal or block.closed else Contract()
     commit = last_change(project.root, project.contract) if project.contract else None
     then = documents.agreement_at(project, project.plan, commit) if commit else None
     committed = documents.left_over(then, now) if then else Contract()
+    if then and not committed.rows:
+        committed = replace(committed, rows=rules.rows_for_other_wording(then, now))
     own = rules.without(rules.without(now.contract, known), committed)
     return rules.without(now.contract, own)
+
+
+def _orphaned_rows(block: Block, now: rules.Agreement) -> Contract:
+    """The links of the criteria that an amendment drops."""
+    sealed = {each.id.casefold() for each in block.seal.criteria} if block.seal else set()
+    dropped = sealed - {each.id.casefold() for each in now.criteria}
+    return Contract(tuple(row for row in now.contract.rows if row.criterion.casefold() in dropped))
 
 
 def _survey(
@@ -207,14 +222,16 @@ def _entry(
 def _update_contract(
     project: Project, old: Block, stale: Contract, exception: str | None
 ) -> list[str]:
-    """Clears earlier work's entries, keeping a copy, and writes the exception for reviewers."""
+    """Clears stale entries, keeping a copy, and writes the exception for reviewers."""
     notes = []
     if project.contract and stale != Contract():
         copy = f"{layout.OLD_CONTRACTS}/{old.id or telemetry.new_id()}.md"
         disk.replace_file(project.root / copy, (project.root / project.contract).read_bytes())
         documents.edit_contract(project, lambda text: contract_edit.remove(text, stale))
-        notes.append(f"cleared earlier work's entries from {project.contract}; a copy is in {copy}")
-    if exception or project.contract:
+        notes.append(
+            f"cleared entries that no longer apply from {project.contract}; a copy is in {copy}"
+        )
+    if exception:
         path = documents.edit_contract(project, lambda x: contract_edit.set_exception(x, exception))
-        notes += [f"controlled exception, written to {path}: {exception}"] if exception else []
+        notes.append(f"controlled exception, written to {path}: {exception}")
     return notes

@@ -1,6 +1,8 @@
 """Running what a plan calls for: each suite's tests, and the commands of its `run:` lines."""
 
+import re
 from collections.abc import Collection, Iterable
+from pathlib import Path
 
 from keystone.evidence.linking import Linker
 from keystone.gates.executor import Executor
@@ -9,8 +11,13 @@ from keystone.model.plans import Criterion, LinkKind
 from keystone.model.results import CommandRun, SuiteRun
 from keystone.model.verdict import Code, Reason
 from keystone.runners.survey import survey_env
+from keystone.stacks.expand import expand
 from keystone.stacks.folder import Folder
 from keystone.stacks.rewriting import rewriting_part
+from keystone.stacks.wrappers import unwrap
+
+# Programs that run others which we cannot list, or that stop at the first part that fails.
+_OPAQUE = re.compile(r"(ba|z)?sh|make|just|task|tox|nox|rake|mvn|gradle|(?!.*pytest$).*/.*")
 
 
 def lack_of_command(suites: Iterable[Suite]) -> list[Reason]:
@@ -45,6 +52,13 @@ def run_suites(
         for suite in suites
         if (command := suite.commands[Kind.TEST].command)
     )
+
+
+def is_one_program(root: Path, run: SuiteRun) -> bool:
+    """Whether the command comes down to one call of a runner, through any scripts and targets."""
+    steps = expand(run.process.command, Folder(root, root / run.folder))
+    calls = [words for step in steps if (words := unwrap(step.simple.words)) and words[0] != "echo"]
+    return len(calls) == 1 and not _OPAQUE.fullmatch(calls[0][0])
 
 
 def test_names(linker: Linker, criteria: Iterable[Criterion]) -> set[str]:

@@ -48,12 +48,17 @@ def expired(project: Project, receipt: Receipt) -> str:
 def says_the_same(project: Project, bound: Binding) -> bool:
     if documents_digest(project, bound.plan) == bound.documents:
         return True
-    from keystone.stages.documents import read_agreement  # loads the Markdown parser
+    from keystone.plans.read import is_approved  # loads the Markdown parser
+    from keystone.stages.documents import read_agreement
 
     try:
-        return read_agreement(project, bound.plan).digest() == bound.agreement
+        agreement = read_agreement(project, bound.plan)
     except KeystoneError:
         return False
+    # A spec that serves as the plan lies outside the tree, and must stay approved.
+    if agreement.plan and bound.plan == bound.spec and not is_approved(agreement.plan.status):
+        return False
+    return agreement.digest() == bound.agreement
 
 
 def documents_digest(project: Project, plan: str | None) -> str:

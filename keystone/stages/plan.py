@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from keystone.errors import KeystoneError, RefusedError
-from keystone.evidence.agreement import Agreement
+from keystone.evidence.agreement import Agreement, has_moved_on, without
 from keystone.evidence.linking import SourceIndex
 from keystone.evidence.suggestions import Suggester
 from keystone.gates.baseline import current_tests
@@ -43,6 +43,9 @@ def write_template(project: Project, title: str, file: str | None) -> str:
 def gaps(project: Project, plan: str | None) -> list[Gap]:
     """The criteria that nothing links, or whose link names no test, with suggestions."""
     agreement, block = _agreement(project, plan), _block(project)
+    if has_moved_on(block, agreement):  # as `plan approve` will see it
+        agreement = replace(agreement, contract=without(agreement.contract, block.contract))
+        block = Block(retired_links=(*block.retired_links, *block.id_links))
     linker = static_linker(project, block, agreement)
     tests = _tests(project)
     past = gather_past(project.root, block, None, head(project.root))

@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
-from keystone.errors import KeystoneError
+from keystone.errors import KeystoneError, RefusedError
 from keystone.gates.project import Project
+from keystone.machine.position import command_for
 from keystone.model.block import Block
 from keystone.model.outcomes import Step
+from keystone.model.plans import Criterion
 from keystone.model.receipt import Receipt
 from keystone.model.workflow import Builtin, Decision
 from keystone.stages.work import Entry, Work, deciding, record
@@ -20,13 +22,18 @@ def approve_review(project: Project, risk: str | None = None, by: str | None = N
         work.enter(Builtin.REVIEW, also=needs)
         receipt = work.receipt()
         assert receipt
+        for name, tree in work.block.passed_on.items():
+            if tree != receipt.tree and name in work.workflow.stages:
+                fix = f"Run `{command_for(work.workflow, name)}`."
+                raise RefusedError(f"Files have changed since the stage {name} ran.", fix)
         found = [*risks(receipt, work.block), *([one_line(risk, 1000)] if risk else [])]
+        reviewed = tuple(Criterion(each.id, each.text) for each in receipt.criteria)
         entry = Entry(
             Builtin.REVIEW,
             Decision.APPROVED_WITH_RISKS if found else Decision.APPROVED,
             actor,
             "; ".join(found) or "Approved on a fresh pass",
-            replace(work.block, closed=True),
+            replace(work.block, closed=True, reviewed=reviewed),
             state={"review_result": "pass_with_risks" if found else "pass"},
             event={"note": "; ".join(found) or None, "run": receipt.id, "tree": receipt.tree},
             notes=(*(f"risk: {each}" for each in found), gate_note(work)),
@@ -40,8 +47,9 @@ def reject_review(project: Project, reason: str, by: str | None = None) -> Step:
     actor = project.actor(by)
     with deciding(project) as work:
         work.enter(Builtin.REVIEW, onward=False)
+        reopened = replace(work.block, closed=False)
         state, event = {"review_result": "blocked"}, {"note": one_line(reason, 1000)}
-        entry = Entry(Builtin.REVIEW, Decision.REJECTED, actor, reason, work.block, state, event)
+        entry = Entry(Builtin.REVIEW, Decision.REJECTED, actor, reason, reopened, state, event)
         return record(work, entry)
 
 

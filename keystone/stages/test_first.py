@@ -7,18 +7,19 @@ from functools import partial
 from keystone.errors import RefusedError
 from keystone.evidence import agreement as rules
 from keystone.evidence.criteria import OtherEvidence, assess
+from keystone.evidence.failures import defects
 from keystone.evidence.linking import Linker
 from keystone.evidence.pinning import is_red, repin
 from keystone.gates.baseline import current_tests
 from keystone.gates.executor import Executor, Progress
 from keystone.gates.project import Project
+from keystone.gates.suites import find_suites
 from keystone.model.commands import Kind
 from keystone.model.outcomes import Step
 from keystone.model.plans import Waiver
 from keystone.model.receipt import CriterionResult, Met
 from keystone.model.workflow import Builtin, Decision
 from keystone.plans.contract_edit import add_waiver
-from keystone.stacks.resolve import resolve_suites
 from keystone.stages import checks, documents
 from keystone.stages.seal import gather_past, sealed_baseline, sealed_commands, with_new_commands
 from keystone.stages.work import Entry, deciding, open_work, record
@@ -36,7 +37,7 @@ def pin_failing_tests(
     block, seal = work.block, work.block.seal
     assert seal
     agreement = documents.read_agreement(project, project.plan)
-    suites = resolve_suites(project.root, project.config, [Kind.TEST], test_command)
+    suites = find_suites(project, [Kind.TEST], test_command)
     obstacles = [
         *checks.lack_of_command(suites),
         *rules.command_changes(seal.commands, sealed_commands(suites)),
@@ -53,7 +54,8 @@ def pin_failing_tests(
     names = checks.test_names(Linker(agreement.criteria, files, past), wanted)
     runs = checks.run_suites(executor, suites, survey=True, names=names)
     commands = checks.run_linked_commands(executor, agreement.criteria)
-    if moved := executor.finish()[1]:
+    tree, moved = executor.finish()
+    if moved:
         raise RefusedError(f"{moved[0].detail}.", moved[0].fix)
     results = [test for run in runs for test in run.tests]
     errors = [error for run in runs for error in run.errors]
@@ -89,6 +91,8 @@ def pin_failing_tests(
             seal=replace(seal, criteria=agreement.criteria, commands=held, pins=pins),
             seen_red=tuple(seen_red),
             id_links=linker.id_links(),
+            failed_tree=tree,
+            failed_tests=tuple(defects(results)),
             contract=replace(agreement.contract, waivers=(*agreement.contract.waivers, *repins)),
             repins=tuple(dict.fromkeys((*work.block.repins, *repins))),
         )

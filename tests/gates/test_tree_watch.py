@@ -33,3 +33,9 @@ def test_rewriting_what_a_run_by_hand_left_is_no_change(make_repo):
 def test_a_source_file_saved_meanwhile_is_a_change(make_repo, path):
     watch, tree, changed = watched(make_repo(FILES), {path: "saved"})
     assert (tree, changed, watch.products) == (watch.before.id, [path], {})
+
+
+def test_an_untracked_file_that_was_there_before_stays_in_the_tree(make_repo):
+    repo = make_repo(FILES)
+    repo.write({"page.html": "draft"})
+    assert watched(repo, {"page.html": "saved meanwhile"})[2] == ["page.html"]

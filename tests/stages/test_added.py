@@ -13,6 +13,13 @@ wait = true
 brief = "Ask the owner."
 routes = { pass = "review", fail = "implement" }
 """
+EARLY = """
+extends = "lean"
+stages.writing-plan.routes.block-defined = "sign-off"
+stages.implement.routes.implement-complete = "lint"
+stages.sign-off = { wait = true, routes = { pass = "implement", fail = "writing-plan" } }
+stages.lint = { run = "true", routes = { pass = "verify", fail = "implement" } }
+"""
 
 
 def test_added_stages_stand_between_verify_and_review(implemented):
@@ -40,3 +47,19 @@ def test_a_bad_workflow_creates_no_state(make_repo):
     repo = make_repo({"team.toml": 'extends = "default"\n[stages.verify]\nguards = ["luck"]\n'})
     assert "luck" in repo.keystone("init", "--workflow", "team.toml", expect=1).stderr
     assert not (repo.path / ".keystone").exists()
+
+
+def test_an_early_stage_cannot_be_passed_by_and_a_command_runs_again_after_an_edit(written):
+    written.write({".keystone/workflow.toml": EARLY})
+    written.keystone("init", "--workflow", ".keystone/workflow.toml")
+    written.keystone("plan", "approve", "--controlled-exception", "tests exist")
+    written.keystone("stage", "reject", "sign-off", "--reason", "not yet")
+    assert "sign-off" in written.keystone("verify", expect=12).stdout
+
+    for words in ("stage approve sign-off", "implement done", "stage run lint"):
+        written.keystone(*words.split())
+    written.write({"notes.txt": "an edit"})
+    written.keystone("verify")
+    assert "stage run lint" in written.keystone("review", "approve", expect=3).stderr
+    written.keystone("stage", "run", "lint")
+    written.keystone("review", "approve")

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support import shop
 from tests.support.shop import add_test, findings, reasons, results
 
@@ -54,10 +56,11 @@ def test_the_next_block_starts_afresh_even_before_a_commit(implemented):
     assert reasons(implemented.json("verify", expect=12)) == ["no_contract"]
 
 
-def test_a_teammates_links_for_an_earlier_plan_are_cleared(make_repo):
+@pytest.mark.parametrize("plan", [NEXT_PLAN, shop.PLAN.replace("a tenth", "a fifth")])
+def test_a_teammates_links_for_an_earlier_plan_are_cleared(make_repo, plan):
     contract = "| Criterion | Test |\n|---|---|\n| C1 | `test_multiplies` |\n"
     repo = make_repo(shop.FILES | {"plan.md": shop.PLAN, "test_contract.md": contract})
-    repo.write({"plan.md": NEXT_PLAN})
+    repo.write({"plan.md": plan})
     repo.commit()
     repo.keystone("init")
     repo.keystone("plan", "approve")
@@ -83,3 +86,17 @@ def test_a_command_that_appears_later_is_held_from_then_on(make_repo):
     repo.keystone("implement", "done")
     assert reasons(repo.json("verify", "--test-cmd", "pytest -q", expect=11)) == ["command_changed"]
     repo.keystone("verify")
+
+
+def test_an_amendment_that_drops_a_criterion_drops_its_rows(approved):
+    approved.keystone("plan", "link", "C2", "test_multiplies")
+    approved.write({"plan.md": shop.PLAN.partition("- [ ] C2")[0]})
+    approved.keystone("plan", "approve")
+    assert "C2" not in approved.read("test_contract.md")
+
+
+def test_an_exception_written_by_hand_is_set_aside_and_kept(approved):
+    approved.write({"test_contract.md": "## Controlled exception\n\nReason: trust me\n"})
+    step = approved.json("plan", "approve")
+    assert step["next_skill"] == "test-first"
+    assert "trust me" in approved.read(f".keystone/contracts/{step['block']}.md")

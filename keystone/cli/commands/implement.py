@@ -3,7 +3,7 @@
 import typer
 
 from keystone.cli.options import By, Json, Root
-from keystone.cli.steps import show_briefing, show_step
+from keystone.cli.steps import brief_unless_subcommand, show_step
 from keystone.gates.project import open_project
 from keystone.model.workflow import Builtin
 from keystone.stages.implement import finish_implementing
@@ -14,8 +14,7 @@ command = typer.Typer()
 @command.callback(invoke_without_command=True)
 def brief(context: typer.Context, root: Root = None, as_json: Json = False) -> None:
     """Say that the code is done. Alone, print the stage's brief."""
-    if context.invoked_subcommand is None:
-        show_briefing(root, Builtin.IMPLEMENT, as_json)
+    brief_unless_subcommand(context.invoked_subcommand, root, Builtin.IMPLEMENT, as_json)
 
 
 @command.command()

@@ -6,7 +6,7 @@ import typer
 
 from keystone.cli.options import By, Json, PlanFile, Root, TestCommand
 from keystone.cli.output import live_progress, show
-from keystone.cli.steps import show_briefing, show_step
+from keystone.cli.steps import brief_unless_subcommand, show_step
 from keystone.errors import EXIT_BLOCKED, UsageError
 from keystone.gates.project import open_project
 from keystone.model.plans import Link, LinkKind
@@ -23,8 +23,7 @@ command = typer.Typer()
 @command.callback(invoke_without_command=True)
 def brief(context: typer.Context, root: Root = None, as_json: Json = False) -> None:
     """Write, link and approve the plan. Alone, print the stage's brief."""
-    if context.invoked_subcommand is None:
-        show_briefing(root, Builtin.PLAN, as_json)
+    brief_unless_subcommand(context.invoked_subcommand, root, Builtin.PLAN, as_json)
 
 
 @command.command()

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from keystone.cli.options import By, Json, Root
-from keystone.cli.steps import show_briefing, show_step
+from keystone.cli.steps import brief_unless_subcommand, show_step
 from keystone.gates.project import open_project
 from keystone.model.workflow import Builtin
 from keystone.stages.review import approve_review, reject_review
@@ -16,8 +16,7 @@ command = typer.Typer()
 @command.callback(invoke_without_command=True)
 def brief(context: typer.Context, root: Root = None, as_json: Json = False) -> None:
     """Approve or reject verified work. Alone, show the change and its evidence."""
-    if context.invoked_subcommand is None:
-        show_briefing(root, Builtin.REVIEW, as_json)
+    brief_unless_subcommand(context.invoked_subcommand, root, Builtin.REVIEW, as_json)
 
 
 @command.command()

@@ -9,6 +9,7 @@ from keystone.evidence.agreement import Agreement, without
 from keystone.evidence.linking import Past
 from keystone.gates.baseline import current_tests
 from keystone.gates.project import Project
+from keystone.gates.suites import find_suites
 from keystone.model.baseline import Baseline
 from keystone.model.block import Block
 from keystone.model.commands import Kind, Suite
@@ -16,13 +17,14 @@ from keystone.model.plans import Contract, Plan, Waiver
 from keystone.model.receipt import Binding
 from keystone.model.sources import TestFile
 from keystone.plans.read import read_plan
-from keystone.stacks.resolve import resolve_suites
+from keystone.reports.verify_markdown import HEADING
 from keystone.stages import documents, freshness
 from keystone.stages.seal import base_of, gather_past, sealed_baseline
 from keystone.stages.verify.request import Request
 from keystone.stages.work import Work, open_work
 from keystone.text.clean import listed
 from keystone.text.digest import digest
+from keystone.text.files import read_bytes
 from keystone.vcs.history import merge_base
 
 
@@ -99,7 +101,7 @@ def open_case(project: Project, request: Request) -> Case:
     written = documents.read_agreement(project, plan if plan and (root / plan).exists() else None)
     kinds = list(Kind) if request.full else [Kind.TEST, Kind.COVERAGE]
     kinds = [kind for kind in kinds if request.coverage or kind is not Kind.COVERAGE]
-    suites = resolve_suites(root, project.config, kinds, request.test_command)
+    suites = find_suites(project, kinds, request.test_command)
     base = merge_base(root, request.base) if request.base else None
     is_sealed = work is not None and work.block.seal is not None
     at_base = documents.agreement_at(project, plan, base) if base and not is_sealed else None
@@ -107,7 +109,7 @@ def open_case(project: Project, request: Request) -> Case:
     binding = Binding(
         plan=plan,
         spec=spec_path,
-        report=project.path_of(request.report) if request.report else None,
+        report=_report_path(project, request.report) if request.report else None,
         documents=digest_of_files,
         agreement=written.digest(),
         settings=freshness.settings_digest(project.config),
@@ -115,3 +117,13 @@ def open_case(project: Project, request: Request) -> Case:
     )
     agreement = replace(written, contract=without(written.contract, left_over))
     return Case(project, request, work, binding, agreement, left_over, spec, suites, base, at_base)
+
+
+def _report_path(project: Project, given: str) -> str:
+    """A slip of the keyboard must not replace the plan or the code."""
+    path = project.path_of(given)
+    present = read_bytes(project.root / path, path) if (project.root / path).exists() else b""
+    if present.strip() and not present.startswith(HEADING.encode()):
+        cause = f"--report: {path} exists, and is not an earlier report."
+        raise KeystoneError(cause, "Name another file, or remove that one.")
+    return path

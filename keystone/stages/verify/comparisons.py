@@ -12,7 +12,7 @@ from keystone.model.baseline import Comparison
 from keystone.model.conformance import Conformance
 from keystone.model.plans import Contract
 from keystone.model.results import SuiteRun
-from keystone.model.verdict import Finding, Reason
+from keystone.model.verdict import Code, Finding, Reason
 from keystone.plans.conformance import read_conformance
 from keystone.stages.seal import sealed_commands
 from keystone.stages.verify.case import Case
@@ -27,6 +27,10 @@ def moved_agreement(case: Case, linker: Linker) -> list[Reason]:
         changes = rules.differences(seal.criteria, case.agreement, linker.is_renamed)
         reasons += rules.plan_changed(changes)
         reasons += rules.command_changes(seal.commands, sealed_commands(case.suites))
+    elif rules.has_moved_on(case.block, case.agreement):
+        detail = "the block was closed on other criteria, and its links prove nothing about these"
+        fix = "Start the next block with `keystone plan approve`."
+        reasons.append(Reason(Code.PLAN_CHANGED, detail, fix))
     return reasons
 
 

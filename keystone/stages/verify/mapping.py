@@ -19,6 +19,8 @@ from keystone.stages.verify.comparisons import cited_text
 from keystone.text.clean import counted, listed
 from keystone.text.files import read_text
 
+_SEEN_RED = (Proof.PROVEN, Proof.CANNOT_LOAD)
+
 
 def map_criteria(
     case: Case, linker: Linker, commands: Mapping[str, CommandRun]
@@ -53,7 +55,7 @@ def never_red(case: Case, results: Sequence[CriterionResult]) -> Iterator[Findin
     wanted = {each.id for each in case.agreement.criteria if must_fail_first(each)}
     wanted.difference_update(block.seen_red)
     green = [
-        r for r in results if r.id in wanted and r.result is Met.PASS and r.proof != Proof.PROVEN
+        r for r in results if r.id in wanted and r.result is Met.PASS and r.proof not in _SEEN_RED
     ]
     if green:
         defect = (

@@ -9,15 +9,16 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from posixpath import basename
 
 from keystone.evidence.criteria import OtherEvidence, assess
 from keystone.evidence.linking import Linker
 from keystone.evidence.pinning import is_red
-from keystone.evidence.rollback import BROKEN, is_test_data, without_change
+from keystone.evidence.rollback import BROKEN, is_in_test_folder, is_mentioned, without_change
 from keystone.gates.executor import Executor
 from keystone.gates.isolation import import_folders, isolate
 from keystone.gates.scratch import Overlay, scratch_copy
-from keystone.model.plans import Criterion
+from keystone.model.plans import Criterion, LinkKind
 from keystone.model.receipt import CriterionResult, Met, Proof
 from keystone.model.verdict import Code, Reason
 from keystone.stages import checks
@@ -32,6 +33,7 @@ from keystone.vcs.git import top_level
 from keystone.vcs.history import files_at, read_blobs
 
 _NO_COMMIT = "there is no commit to compare with"
+_NO_CHANGE = "nothing differs from HEAD; say where the work began, with `--base`"
 _NO_ANSWER = "its evidence did not run against the base's code"
 _COPY_FAILS = "its evidence fails in a scratch copy even with the change"
 _NOT_LOADED = "the scratch run does not load the scratch copy's code"
@@ -40,6 +42,7 @@ _NOT_LOADED = "the scratch run does not load the scratch copy's code"
 @dataclass(frozen=True)
 class _Outcome:
     red: frozenset[str]
+    unloaded: frozenset[str]  # red only because a file did not load
     green: frozenset[str]
     faults: int  # failures and errors anywhere in the run
 
@@ -52,7 +55,10 @@ def prove(
     criteria = [each for each in case.agreement.criteria if each.id in met]
     base, top = case.start or executor.watch.commit, top_level(case.project.root)
     answers: Mapping[str, Proof | str] = dict.fromkeys(met, _NO_COMMIT)
-    if base and top and criteria:
+    documents = case.project.omissions(case.binding.plan).documents
+    if base and not case.start and set(changed_files(case.project.root, base)) <= set(documents):
+        answers = dict.fromkeys(met, _NO_CHANGE)
+    elif base and top and criteria:
         answers = _Experiment(case, executor, top, base).answers(criteria)
     kept = {each.id for each in criteria if each.keep}
     doubts = {k: why for k, why in answers.items() if not isinstance(why, Proof) and k not in kept}
@@ -79,8 +85,9 @@ class _Experiment:
     def __init__(self, case: Case, executor: Executor, top: Path, base: str) -> None:
         self._case, self._executor, self._top = case, executor, top
         self._files = project_files(top)
-        self._without_change = _without_change(top, base)
         root = case.project.root
+        tests = {os.path.relpath(root / file.path, top) for file in case.files if file.tests}
+        self._without_change = _without_change(top, base, tests)
         self._imports = [x for s in case.suites for x in import_folders(top, root, root / s.folder)]
 
     def answers(self, criteria: Sequence[Criterion]) -> dict[str, Proof | str]:
@@ -89,7 +96,9 @@ class _Experiment:
         before = self._run(self._without_change, criteria)
         if red := [each for each in criteria if each.id in before.red]:
             control = self._run({}, red)
-            found |= {c.id: Proof.PROVEN if c.id in control.green else _COPY_FAILS for c in red}
+            found |= dict.fromkeys(before.red, _COPY_FAILS)
+            found |= dict.fromkeys(control.green, Proof.PROVEN)
+            found |= dict.fromkeys(control.green & before.unloaded, Proof.CANNOT_LOAD)
         green = [each for each in criteria if each.id in before.green]
         doubtful = [each for each in green if not each.keep]
         is_loaded = not doubtful or self._loads_the_copy(doubtful, before)
@@ -97,6 +106,10 @@ class _Experiment:
 
     def _loads_the_copy(self, criteria: Sequence[Criterion], before: _Outcome) -> bool:
         code = [path for path in self._without_change if language_of(path)]
+        tests = {self._case.project.root / file.path for file in self._case.files}
+        has_commands = any(x.kind is LinkKind.RUN for each in criteria for x in each.links)
+        if code and not (has_commands or is_mentioned(code, [x.read_bytes() for x in tests])):
+            return True  # no test names the changed code, wherever it might be loaded from
         if before.faults or not code:
             return True  # the base's code made a difference already, or there is none to load
         broken = self._run(self._without_change | dict.fromkeys(code, BROKEN), criteria)
@@ -118,20 +131,23 @@ class _Experiment:
         linker = Linker(case.agreement.criteria, case.files, case.past, tests)
         links = [(each, linker.links(each)) for each in criteria]
         other = OtherEvidence(commands)
+        red = frozenset(c.id for c, linked in links if is_red(c, linked, errors, commands))
         return _Outcome(
-            frozenset(c.id for c, linked in links if is_red(c, linked, errors, commands)),
+            red,
+            red - {c.id for c, linked in links if is_red(c, linked, (), commands)},
             frozenset(c.id for c, linked in links if assess(c, linked, other).result is Met.PASS),
             len(errors) + sum(run.counts.failed for run in runs),
         )
 
 
-def _without_change(top: Path, base: str) -> dict[str, bytes | None]:
+def _without_change(top: Path, base: str, tests: set[str]) -> dict[str, bytes | None]:
     """The changed files that are not the tests' own, as the base had them."""
     at_base = files_at(top, base)
     paths = [
         path
         for path in changed_files(top, base)
-        if not (is_test_file(path) or is_test_data(path) or (top / path).is_dir())
+        if not (is_in_test_folder(path) or is_test_file(path if path in tests else basename(path)))
+        and not (top / path).is_dir()
         and (path in at_base or not may_hold_settings(path))  # the first tests bring their settings
     ]
     blobs = read_blobs(top, base, paths)

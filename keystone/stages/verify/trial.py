@@ -6,10 +6,9 @@ from functools import partial
 
 from keystone.evidence.conformance import conformance_findings, conformance_reasons
 from keystone.evidence.coverage import summarise
-from keystone.evidence.criteria import unproven
+from keystone.evidence.criteria import judge_linked, unproven
 from keystone.evidence.failures import flaky, judge_runs
 from keystone.evidence.linking import Linker
-from keystone.evidence.runs import judge_command
 from keystone.evidence.verdict import decide, in_order
 from keystone.gates.executor import Executor
 from keystone.model.receipt import CommandEvidence, CoverageSummary, CriterionResult, Receipt
@@ -53,7 +52,7 @@ def try_case(case: Case, executor: Executor, blank: Receipt) -> tuple[Receipt, L
         [
             *comparisons.moved_agreement(case, linker),
             *_run_reasons(case, runs, linker, criteria),
-            *(reason for run in commands.values() for reason in judge_command(run)),
+            *(reason for run in commands.values() for reason in judge_linked(run)),
             *(reason for comparison in compared for reason in comparison.reasons),
             *conformance_reasons(conformance),
             *(full.reasons if full else ()),
@@ -114,7 +113,9 @@ def _run_reasons(
 ) -> list[Reason]:
     linked = {test for criterion in criteria for test in criterion.tests}
     waived = {test.id for waiver in case.waivers for test in linker.ran.named(waiver.test)}
-    reasons = judge_runs(runs, case.baseline.results if case.baseline else None, linked, waived)
+    before = case.baseline.results if case.baseline else None
+    is_one_program = partial(checks.is_one_program, case.project.root)
+    reasons = judge_runs(runs, before, linked, waived, is_one_program)
     # Under a controlled exception, a project need not have any tests.
     return [x for x in reasons if not (case.exception and x.code is Code.NO_TESTS_RAN)]
 

@@ -97,3 +97,21 @@ def test_a_spec_and_its_conformance_report(written):
     assert "next quarter" in report["conformance"]["unreconciled"][0]["note"]
     assert findings(report) == ["citation_drifted", "citation_gone"]
     assert report["conformance"]["unsupported"] == ["S-002"]
+
+
+def test_a_waived_failure_does_not_excuse_the_rest_of_a_recipe(written):
+    add_test(written, "def test_rotten():\n    assert 1 == 2\n")
+    written.write({"Makefile": "test:\n\tpython -m pytest tests\n\tpython -m pytest more\n"})
+    written.keystone("plan", "waive", "test_rotten", "--reason", "broken upstream")
+    assert reasons(written.json("verify", "--test-cmd", "make test", expect=12)) == [
+        "run_incomplete"
+    ]
+
+
+def test_a_block_closed_without_a_seal_proves_nothing_about_the_next_plan(written):
+    written.keystone("init", "--entry-mode", "build-ready")
+    written.keystone("verify")
+    written.keystone("review", "approve")
+    written.write({"plan.md": "## Done criteria\n- C1: Refunds restore the stock\n"})
+    assert reasons(written.json("verify", expect=11)) == ["plan_changed"]
+    assert [each["id"] for each in written.json("plan", "link")["unlinked"]] == ["C1"]

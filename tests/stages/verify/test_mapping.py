@@ -1,5 +1,7 @@
 """Each kind of evidence, through a real run."""
 
+import pytest
+
 from tests.support import shop
 from tests.support.shop import add_test, findings, reasons, results
 
@@ -63,8 +65,9 @@ def test_what_counts_as_evidence(written):
     assert "plan link" in absence["search"]
 
 
-def test_a_failing_command_fails_its_criterion_and_a_statement_cannot_mend_it(written):
-    written.write({"plan.md": "## Done criteria\n- C1: Runs (manual)\n  - run: `exit 4`\n"})
+@pytest.mark.parametrize("command", ["exit 4", "python -m unwritten", "./bin/unwritten"])
+def test_a_failing_command_fails_its_criterion_and_a_statement_cannot_mend_it(written, command):
+    written.write({"plan.md": f"## Done criteria\n- C1: Runs (manual)\n  - run: `{command}`\n"})
     report = written.json("verify", "--evidence", "C1=fine", expect=10)
     assert (reasons(report), results(report)) == (["command_failed"], {"C1": "FAIL"})
 
@@ -117,3 +120,25 @@ def test_green_evidence_that_skipped_test_first_is_a_finding(approved):
     approved.write({"shop.py": shop.RIGHT})
     approved.keystone("state", "set", "last_decision", "implement-complete")
     assert findings(approved.json("verify")) == ["never_seen_red"]
+
+
+GO_TEST = """package app
+
+import "testing"
+
+// Covers C1.
+func TestAdds(t *testing.T) {
+	t.Run("C2 carries", func(t *testing.T) {
+		if 5+5 != 10 {
+			t.Fatal("no carry")
+		}
+	})
+}
+"""
+
+
+@pytest.mark.toolchain("go")
+def test_ids_in_go_comments_and_subtests(make_repo):
+    repo = make_repo({"go.mod": "module app\n\ngo 1.21\n"})
+    repo.write({"app_test.go": GO_TEST, "plan.md": "## Done criteria\n- C1: Adds\n- C2: Carries\n"})
+    assert results(repo.json("verify", "--base", "HEAD")) == {"C1": "PASS", "C2": "PASS"}

@@ -10,6 +10,7 @@ from tests.support import shop
 from tests.support.shop import add_test, reasons
 
 FAILS, PASSES, UNKNOWN = "fails without the change", "passes without the change", "could not prove"
+CANNOT_LOAD = "does not load without the change"
 VACUOUS = "def test_c3_small():\n    assert total(10, 1) == 10\n"
 PLAN = shop.PLAN + "- C3: Small orders get a gift\n"
 
@@ -38,6 +39,7 @@ def test_only_evidence_that_fails_without_the_change_proves_it(written):
     written.write({"plan.md": PLAN})
     add_test(written, VACUOUS)
     written.commit()
+    assert "--base" in written.keystone("verify", "--prove", expect=12).stdout
     report = written.json("verify", "--prove", "--base", "HEAD~1", expect=11)
     assert (reasons(report), proofs(report)["C3"]) == (["no_coverage"], PASSES)
 
@@ -51,7 +53,7 @@ def test_an_editable_install_is_redirected(make_repo):
     repo.write({"plan.md": PLAN, "lib/shop.py": shop.RIGHT, "lib/gifts.py": "GIFT = 1\n"})
     repo.write({"tests/test_gifts.py": gift})
     add_test(repo)
-    assert proofs(repo.json("verify", "--prove")) == {"C1": FAILS, "C2": PASSES, "C3": FAILS}
+    assert proofs(repo.json("verify", "--prove")) == {"C1": FAILS, "C2": PASSES, "C3": CANNOT_LOAD}
 
 
 def test_a_copy_installed_elsewhere_cannot_be_proved(make_repo):

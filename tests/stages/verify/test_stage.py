@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.support import shop
+from tests.support import shop, tiny
 from tests.support.shop import add_test, findings, reasons, results
 
 
@@ -150,8 +150,7 @@ def test_the_suite_runs_once_and_a_declared_coverage_command_decides_nothing(wri
 
 
 def test_unittest_projects_verify_too(make_repo):
-    case = "import unittest\n\nclass T(unittest.TestCase):\n    def test_c1(self):\n        self.assertTrue(1)\n"
-    repo = make_repo({"test_a.py": case, "plan.md": "## Done criteria\n- C1: It holds\n"})
+    repo = make_repo(tiny.project())
     report = repo.json("verify", "--test-cmd", f"{sys.executable} -m unittest discover")
     assert results(report) == {"C1": "PASS"}
 
@@ -193,3 +192,11 @@ def test_full_runs_the_tests_once_and_authorises_a_push(implemented, tmp_path):
 def test_an_error_with_json_is_one_document(written):
     done = written.keystone("verify", "--evidence", "C9=seen", "--json", expect=1)
     assert "no criterion C9" in json.loads(done.stdout)["error"]["cause"]
+
+
+def test_a_report_never_replaces_another_file(written):
+    assert (
+        "not an earlier report"
+        in written.keystone("verify", "--report", "plan.md", expect=1).stderr
+    )
+    assert written.read("plan.md") == shop.PLAN
