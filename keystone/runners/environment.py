@@ -5,24 +5,8 @@ import shutil
 import sys
 from pathlib import Path
 
-# What `git rev-parse --local-env-vars` lists, less the settings. A hook inherits them, and a test
-# that ran git with them would write to the user's repository instead of its own.
-GIT_LOCAL = (
-    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-    "GIT_COMMON_DIR",
-    "GIT_CONFIG",
-    "GIT_CONFIG_PARAMETERS",
-    "GIT_DIR",
-    "GIT_GRAFT_FILE",
-    "GIT_IMPLICIT_WORK_TREE",
-    "GIT_INDEX_FILE",
-    "GIT_NO_REPLACE_OBJECTS",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_PREFIX",
-    "GIT_REPLACE_REF_BASE",
-    "GIT_SHALLOW_FILE",
-    "GIT_WORK_TREE",
-)
+from keystone.model.git import REPOSITORY_VARIABLES
+
 # A test that runs Keystone on a project of its own would be sent to this one instead.
 OUR_ROOT = ("KEYSTONE_PROJECT_ROOT",)
 # Set when Keystone is itself started by a test. They tell a runner that it is only a worker.
@@ -40,7 +24,7 @@ PYTHON3_AS_PYTHON = Path(__file__).with_name("python") / "fallback"
 
 def project_env(folder: Path, root: Path) -> dict[str, str]:
     """Ours, changed so that a bare `python` or `pytest` means the project's own."""
-    withheld = {*GIT_LOCAL, *OUR_ROOT, *OUTER_RUN}
+    withheld = {*REPOSITORY_VARIABLES, *OUR_ROOT, *OUTER_RUN}
     env = {name: text for name, text in os.environ.items() if name not in withheld}
     path = env.get("PATH", os.defpath).split(os.pathsep)
     if chosen := _python_environment(env, folder, root):

@@ -7,18 +7,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from keystone.errors import KeystoneError
+from keystone.model.git import REPOSITORY_VARIABLES
 from keystone.text.clean import one_line
-
-# Inside a hook these are inherited, and would point every command at the hook's repository.
-_REPOSITORY_VARIABLES = (
-    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-    "GIT_COMMON_DIR",
-    "GIT_DIR",
-    "GIT_INDEX_FILE",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_PREFIX",
-    "GIT_WORK_TREE",
-)
 
 
 class GitError(KeystoneError):
@@ -35,7 +25,7 @@ def git(
     folder: Path, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
 ) -> bytes:
     """What the command prints. Raises `GitError` when it fails."""
-    inherited = {k: v for k, v in os.environ.items() if k not in _REPOSITORY_VARIABLES}
+    inherited = {k: v for k, v in os.environ.items() if k not in REPOSITORY_VARIABLES}
     done = subprocess.run(
         ["git", *args],
         cwd=folder,
