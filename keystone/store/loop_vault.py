@@ -29,7 +29,7 @@ class Vault:
 
     @property
     def displaced(self) -> Path:
-        """The versions that were overwritten, in case a person wrote them."""
+        """The versions that were overwritten, in case a person wrote them. These outlast it."""
         return self.folder / "displaced"
 
     def is_there(self) -> bool:
@@ -63,6 +63,10 @@ class Vault:
         if file.is_file():
             self.folder.mkdir(mode=0o700, exist_ok=True)
             _copy(file, self.displaced / name)
+
+    def preserve(self, path: str) -> None:
+        """Keeps its copy of a file beyond `close`."""
+        self.displace(self._content(path), path)
 
     def secrets(self) -> tuple[str, ...]:
         """Those in the files that it holds or has displaced."""

@@ -61,6 +61,9 @@ class Custody:
     def branch(self) -> git.Branch:
         return git.Branch(repository_of(self.root), self.run.branch)
 
+    def worktree(self) -> Worktree:
+        return Worktree.of(open_project(self.root), self.run.ignored)
+
     def reclaim(self) -> list[str]:
         """Puts back all that is not the agent's to change. Returns why the step cannot stand."""
         self.rewind()
@@ -75,7 +78,7 @@ class Custody:
 
     def commit(self) -> str:
         message = f"Keystone step {self.before.iteration}: {self.before.stage}"
-        return self.branch.commit(self._worktree().changes(), message)
+        return self.branch.commit(self.worktree().changes(), message)
 
     def undo(self, target: str) -> str | None:
         """Returns the ref that keeps what was undone, if anything was."""
@@ -104,13 +107,22 @@ class Custody:
         loop.drop_checkpoint(self.root)
         self.vault.close()
 
-    def _worktree(self) -> Worktree:
-        return Worktree.of(open_project(self.root), self.run.ignored)
+    def abandon(self) -> list[str]:
+        """Restores nothing. Returns the `.env` files whose earlier versions stay in the vault."""
+        changed = self._changed_env_files()
+        for path in changed:
+            self.vault.preserve(path)
+        self.release()
+        return changed
+
+    def _changed_env_files(self) -> list[str]:
+        held = filter(self.vault.holds, self.before.env_stamps)
+        return [path for path in held if not self.vault.matches(self.branch.top, path)]
 
     def _restore_files(self) -> list[str]:
         top, vault, stamps = self.branch.top, self.vault, self.before.env_stamps
         lost = [p for p in stamps if not vault.holds(p) and stamp(top / p) != stamps[p]]
-        env_files = [path for path in stamps if vault.holds(path) and not vault.matches(top, path)]
+        env_files = self._changed_env_files()
         env_files += [path for path in git.env_files(top) if path not in stamps]
         for path in env_files:
             vault.restore(top, path)
@@ -135,7 +147,7 @@ class Custody:
 
     def _return_to_branch(self) -> None:
         """The agent's own commits stay if they are clean and on the branch. Its files all stay."""
-        top, start, worktree = self.branch.top, self.run.head, self._worktree()
+        top, start, worktree = self.branch.top, self.run.head, self.worktree()
         now_on, at, base = git.current_branch(top), head(top), start
         for tip in set(filter(None, (at, resolve(top, self.branch.ref)))) - {start}:
             touched = git.touched_by_commits(top, start, tip)

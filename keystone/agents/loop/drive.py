@@ -9,6 +9,7 @@ from filelock import FileLock, Timeout
 
 from keystone.agents.loop.advance import advance, recover, unfinished_step
 from keystone.agents.loop.agent import check_agent, without_secrets
+from keystone.agents.loop.custody import Custody
 from keystone.agents.loop.worktree import Worktree, repository_of
 from keystone.errors import RefusedError, UsageError
 from keystone.gates.executor import Progress
@@ -67,10 +68,7 @@ def _start(root: Path, order: Order) -> Run:
     top, last = repository_of(root), loop.load_run(root)
     check_agent(root, order.agent or "")
     if last and (custody := unfinished_step(root, last)):
-        if (current_branch(top), load_block(root).id) == (last.branch, last.block):
-            cause = f"The run {last.id} was killed in the middle of a step."
-            raise RefusedError(cause, "Run `keystone run --resume`.")
-        custody.release()
+        _leave_behind(custody)
     work = _approved_work(root)
     commit = head(top)
     if commit is None:
@@ -82,6 +80,18 @@ def _start(root: Path, order: Order) -> Run:
     loop.save_run(root, run)
     Branch(top, run.branch).attach(commit)
     return run
+
+
+def _leave_behind(custody: Custody) -> None:
+    """A killed step is given up only if its person has moved on to another branch or block."""
+    last = custody.run
+    killed = f"The run {last.id} was killed in the middle of a step"
+    now = (current_branch(custody.branch.top), load_block(custody.root).id)
+    if now == (last.branch, last.block):
+        raise RefusedError(f"{killed}.", "Run `keystone run --resume`.")
+    if changed := custody.abandon():
+        fix = f"Compare with the earlier version in {custody.vault.displaced}, then run again."
+        raise RefusedError(f"{killed}, and {listed(changed)} changed since it began.", fix)
 
 
 def _resume(root: Path, order: Order, on_row: Callable[[Row], None]) -> Run:

@@ -1,5 +1,7 @@
 """Starting, excluding, killing and resuming runs."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.support import shop
@@ -61,6 +63,19 @@ def test_a_terminated_run_restores_env_before_it_leaves(pinned):
         process.terminate()
     assert (process.returncode, is_running(child)) == (143, False)
     assert pinned.read(".env") == "MODE=mine\n"
+
+
+def test_a_killed_run_that_is_given_up_leaves_the_earlier_env(pinned):
+    pinned.write({".env": "MODE=mine\n"})
+    agent = Agent(pinned, implement=["echo MODE=other > .env\n" + HANG])
+    with agent.start() as process:
+        agent.hanging_child()
+        process.kill()
+    pinned.git("switch", "-q", "main")
+    said = pinned.keystone("run", "--agent", "true", expect=3).stderr
+    folder = said.split("earlier version in ")[1].split(", then")[0]
+    assert Path(folder, ".env").read_text() == "MODE=mine\n"
+    assert not (pinned.path / ".keystone/loop/checkpoint.json").exists()
 
 
 def test_a_person_mends_what_stopped_the_run_and_it_goes_on(make_repo):
