@@ -7,6 +7,7 @@ from pathlib import Path
 from keystone.agents.loop import checks
 from keystone.agents.loop.agent import ACTOR, Diagnosis, call_agent, read_diagnosis
 from keystone.agents.loop.custody import Custody
+from keystone.agents.loop.early_code import laid_over, without_early_code
 from keystone.agents.loop.ledger import Outcome
 from keystone.errors import KeystoneError, RefusedError
 from keystone.evidence import rulings
@@ -14,7 +15,7 @@ from keystone.evidence.runs import CANNOT_EXECUTE
 from keystone.evidence.score import shortcuts
 from keystone.gates.executor import Progress
 from keystone.gates.project import open_project
-from keystone.model.loop import Ending, Fate, Stop
+from keystone.model.loop import Ending, Fate, Standing, Stop
 from keystone.model.receipt import Receipt
 from keystone.model.results import CommandRun
 from keystone.model.verdict import Result
@@ -27,6 +28,7 @@ from keystone.stages.implement import finish_implementing
 from keystone.stages.test_first import pin_failing_tests
 from keystone.store.loop import log_path
 from keystone.store.state_view import load_state
+from keystone.text.clean import listed
 
 _FAULTS: dict[str | None, Fault] = {
     Decision.ROOT_CAUSE: Fault.BUG,
@@ -43,6 +45,11 @@ class Turn:
     @property
     def root(self) -> Path:
         return self.custody.root
+
+    @property
+    def standing(self) -> Standing:
+        assert self.custody.run.standing, "the tree is scored before any turn"
+        return self.custody.run.standing
 
     def take(self) -> Outcome:
         custody, run, stage = self.custody, self.custody.run, self.custody.before.stage
@@ -70,14 +77,20 @@ class Turn:
         fate = rulings.fate_of_tests(self.custody.run, receipt)
         if fate is not Fate.KEPT:
             return self._taken_back(fate, receipt)
+        overlay = without_early_code(self.custody, commit)
+        aside = [f"tried without the changes to {listed(sorted(overlay))}"] if overlay else []
         try:
-            step = pin_failing_tests(open_project(self.root), None, checks.ACTOR, self.progress)
+            with laid_over(self.custody, overlay):
+                step = pin_failing_tests(open_project(self.root), None, checks.ACTOR, self.progress)
         except RefusedError as refusal:
-            said = f"not accepted yet. {refusal.cause} {refusal.fix}"
+            said = "; ".join((*aside, f"not accepted yet. {refusal.cause} {refusal.fix}"))
+            if overlay and self._is_worse(receipt):
+                return replace(self._taken_back(Fate.UNDONE, receipt), description=said)
             return Outcome(fate, said, commit, commit, receipt)
         if shortcuts(receipt):  # a person changed a pinned test, and it has been pinned again
             commit, receipt = self.custody.commit(), checks.measure(self.root, self.progress)
-        return Outcome(fate, "; ".join(step.notes), commit, commit, receipt, new_baseline=True)
+        said = "; ".join((*step.notes, *aside))
+        return Outcome(fate, said, commit, commit, receipt, new_baseline=True)
 
     def _implemented(self) -> Outcome:
         finish_implementing(open_project(self.root), ACTOR)
@@ -100,7 +113,13 @@ class Turn:
         said = said or Diagnosis(Fault.BUG, f"no cause was given for: {known}")
         cause = self.custody.masked(said.cause)
         diagnose(project, said.fault, cause, ACTOR)
-        return Outcome(Fate.DIAGNOSED, f"{said.fault}: {cause}", commit, commit)
+        outcome = Outcome(Fate.DIAGNOSED, f"{said.fault}: {cause}", commit, commit)
+        if commit == self.standing.commit:
+            return outcome
+        receipt = checks.measure(self.root, self.progress)  # it edited, and no edit goes unscored
+        if self._is_worse(receipt):
+            return self._taken_back(Fate.UNDONE, receipt)
+        return replace(outcome, fate=Fate.KEPT, receipt=receipt)
 
     def _declared_diagnosis(self) -> Diagnosis | None:
         """An agent that has learned the commands gives its answer with `keystone diagnose`."""
@@ -120,10 +139,11 @@ class Turn:
             Fate.AGENT_FAILED, said, run.head, run.head, agent_failed=True, ending=ending
         )
 
+    def _is_worse(self, receipt: Receipt) -> bool:
+        return rulings.fate_of_code(self.custody.run, receipt) is not Fate.KEPT
+
     def _taken_back(self, fate: Fate, receipt: Receipt) -> Outcome:
-        standing = self.custody.run.standing
-        assert standing
-        outcome = undone(self.custody, fate, verdict_line(receipt), standing.commit)
+        outcome = undone(self.custody, fate, verdict_line(receipt), self.standing.commit)
         return replace(outcome, receipt=receipt)
 
 

@@ -74,6 +74,15 @@ def test_tests_first_may_fail_to_load_but_may_not_drop_an_old_test(approved):
     assert "No evidence fails yet for C1" in agent.brief("test-first", 3)
 
 
+def test_an_edit_made_while_diagnosing_is_scored_too(pinned):
+    tests = pinned.read(shop.TESTS)
+    agent = Agent(pinned, diagnose=[SKIP_ALL + "echo 'bug: too strict'"])
+    report = agent.run("--max-steps", "2", expect=10)
+    assert statuses(pinned, report) == ["baseline", "kept", "undone"]
+    assert pinned.read(shop.TESTS) == tests
+    assert (pinned.state()["next_skill"], len(report["undone"])) == ("implement", 1)
+
+
 def test_an_agent_that_hangs_is_ended_with_its_children(pinned):
     agent = Agent(pinned, implement=[write("half.py", "half = 1\n") + HANG])
     report = agent.run("--step-timeout", "1", expect=12)
@@ -84,29 +93,23 @@ def test_an_agent_that_hangs_is_ended_with_its_children(pinned):
     assert pinned.git("show", f"{report['undone'][0]}:half.py") == "half = 1"
 
 
-def test_the_brief_changes_after_three_and_five_attempts_without_progress(pinned):
+def test_an_agent_that_never_improves_runs_out_of_steps(pinned):
     agent = Agent(pinned, diagnose=['cat "$here"/diagnose-1.brief'])
-    report = agent.run("--max-steps", "11", expect=10)
+    report = agent.run("--max-steps", "6", expect=10)
 
-    briefs = [agent.brief("implement", turn) for turn in range(1, 7)]
-    assert ["Change strategy" in brief for brief in briefs] == [0, 0, 0, 1, 1, 0]
-    assert ["Start over" in brief for brief in briefs] == [0, 0, 0, 0, 0, 1]
-    assert "no cause was given" in briefs[1]
-    assert (report["result"], report["steps"], report["undone"]) == ("out_of_steps", 11, [])
+    assert "no cause was given" in agent.brief("implement", 2)
+    assert "Change strategy" in agent.brief("diagnose", 3)
+    assert (report["result"], report["steps"], report["undone"]) == ("out_of_steps", 6, [])
     assert pinned.state()["escalate"] is True
 
 
-def test_a_syntax_error_is_mended_at_once_and_costs_no_step(pinned):
-    agent = Agent(pinned, implement=[write("shop.py", "def total(:\n"), SOLVE])
-    report = agent.run("--max-steps", "1")
-    assert statuses(pinned, report) == ["baseline", "syntax_error", "kept"]
-    assert "SyntaxError" in agent.brief("implement", 2)
-
-
-def test_a_crash_gets_three_attempts_to_mend_it_and_is_then_undone(pinned):
+def test_code_that_breaks_goes_straight_back_and_only_a_crash_costs_a_step(pinned):
     leaves = "import os\n\n\ndef total(price, count):\n    os._exit(0)\n"
-    report = Agent(pinned, implement=[*[write("shop.py", leaves)] * 4, SOLVE]).run()
-    assert statuses(pinned, report) == ["baseline", "crash", "crash", "crash", "undone", "kept"]
+    attempts = [write("shop.py", "def total(:\n"), write("shop.py", leaves), SOLVE]
+    agent = Agent(pinned, implement=attempts)
+    report = agent.run("--max-steps", "2")
+    assert statuses(pinned, report) == ["baseline", "syntax_error", "crash", "kept"]
+    assert "SyntaxError" in agent.brief("implement", 2)
 
 
 def test_a_missing_service_stops_for_a_person_with_the_work_kept(pinned):
