@@ -8,7 +8,7 @@ from keystone.agents.loop.custody import Custody
 from keystone.agents.loop.ledger import Outcome, entered
 from keystone.agents.loop.turn import Turn, kept, undone
 from keystone.agents.loop.watchdog import wait_for_watchdog
-from keystone.agents.loop.worktree import Worktree
+from keystone.agents.loop.worktree import Worktree, repository_of
 from keystone.evidence import rulings
 from keystone.gates.executor import Progress
 from keystone.gates.project import Project, open_project
@@ -16,8 +16,9 @@ from keystone.model.loop import Ending, Fate, Run, Stop
 from keystone.reports.loop_text import verdict_line
 from keystone.stages.work import Work, open_work
 from keystone.store import loop, telemetry
-from keystone.text.clean import counted
-from keystone.vcs.branch import Branch
+from keystone.testsource.languages import language_of
+from keystone.text.clean import counted, listed
+from keystone.vcs.branch import Branch, ignored_by_rule
 
 
 def advance(root: Path, agent: str | None = None, progress: Progress | None = None) -> Run:
@@ -84,7 +85,7 @@ def _baseline(project: Project, run: Run, progress: Progress | None) -> Run:
 
 def _ending(work: Work, run: Run, stage: str) -> Ending | None:
     if ending := checks.ending_at(work, stage):
-        return ending
+        return _with_hidden_sources(work, run, ending) if ending.result is Stop.PASS else ending
     if run.agent_failures >= rulings.MOST_AGENT_FAILURES:
         detail = f"{run.agent_failures} times in a row, {run.rows[-1].description}"
         log = loop.log_path(run, run.rows[-1].iteration)
@@ -93,6 +94,15 @@ def _ending(work: Work, run: Run, stage: str) -> Ending | None:
         fix = "Look at the results. To go on, raise `--max-steps`."
         return Ending(Stop.OUT_OF_STEPS, f"no pass in {counted(run.steps, 'step')}", fix)
     return None
+
+
+def _with_hidden_sources(work: Work, run: Run, ending: Ending) -> Ending:
+    """The pass may rest on them, and the branch lacks them. They may also just be generated."""
+    new = set(ignored_by_rule(repository_of(work.project.root))).difference(run.ignored)
+    if hidden := sorted(filter(language_of, new)):
+        warning = f"new, but ignored by git and so not on the branch: {listed(hidden, 5)}"
+        return replace(ending, detail=f"{ending.detail}; {warning}")
+    return ending
 
 
 def _finish(custody: Custody, outcome: Outcome) -> Run:

@@ -67,6 +67,12 @@ def test_the_agents_own_decisions_count_for_nothing(pinned):
     )
 
 
+def test_a_pass_says_when_the_branch_lacks_an_ignored_source_file(pinned):
+    hides = write("bulk.py", shop.RIGHT) + write(".gitignore", "bulk.py\n")
+    report = Agent(pinned, implement=[hides + write("shop.py", "from bulk import total\n")]).run()
+    assert report["detail"].endswith("not on the branch: bulk.py")
+
+
 def test_commits_and_branches_of_the_agent_lose_no_work(pinned):
     start = pinned.git("rev-parse", "main")
     notes = "touch notes.txt; git add notes.txt; git commit -qm 'my notes'"
