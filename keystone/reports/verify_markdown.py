@@ -5,7 +5,13 @@ from collections.abc import Iterable
 from keystone.model.conformance import Conformance
 from keystone.model.receipt import Met, Receipt
 from keystone.reports.markup import bullets, escape, table
-from keystone.reports.phrases import coverage_line, finding_line, reason_line, uncovered_ranges
+from keystone.reports.phrases import (
+    coverage_line,
+    finding_line,
+    reason_line,
+    uncovered_ranges,
+    waiver_line,
+)
 
 HEADING = "## Verification Report"
 
@@ -22,7 +28,7 @@ def verification_report(receipt: Receipt) -> str:
         *(_criteria_only(receipt) if receipt.exception else _with_tests(receipt)),
         *_section("Claims", bullets(command.evidence for command in receipt.commands)),
         *_section("Conformance", bullets(_conformance(receipt.conformance))),
-        *_section("Waivers", bullets(f"{w.test}: {w.reason}" for w in receipt.waivers)),
+        *_section("Waivers", bullets(map(waiver_line, receipt.waivers))),
         *_section("Findings", bullets(map(finding_line, receipt.findings))),
         *_section("Conclusion", _conclusion(receipt)),
     ]

@@ -73,7 +73,7 @@ def _disclosures(receipt: Receipt) -> list[str]:
     accepted = [x for x in conformance.unreconciled if x.disposition is Disposition.ACCEPTED]
     kinds = {
         "exception": [receipt.exception] if receipt.exception else [],
-        "waived": [f"{waiver.test}: {waiver.reason}" for waiver in receipt.waivers],
+        "waived": list(map(phrases.waiver_line, receipt.waivers)),
         "conformance": [conformance.not_assessed] if receipt.binding.spec else [],
         "accepted": [f"{item.item}: {item.note}" for item in accepted],
         "finding": [phrases.finding_line(finding) for finding in receipt.findings],

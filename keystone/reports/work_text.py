@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from keystone.model.events import Event
 from keystone.model.outcomes import Briefing, CriterionLine, Failure, Status, Step
 from keystone.model.workflow import DONE, Builtin
-from keystone.reports.phrases import capped
+from keystone.reports.phrases import capped, waiver_line
 from keystone.text.clean import counted, one_line
 
 _MOST_CRITERIA = 40
@@ -52,7 +52,6 @@ def briefing_text(briefing: Briefing) -> str:
     shows_evidence = briefing.stage == Builtin.REVIEW
     criteria = [_criterion(each, shows_evidence) for each in briefing.criteria]
     changes = [f"{each.path} +{each.added} -{each.removed}" for each in briefing.changes]
-    waivers = [f"{waiver.test}: {waiver.reason}" for waiver in briefing.waivers]
     failures = [_failure(each) for each in briefing.failures]
     parts = [
         [f"stage: {briefing.stage}", briefing.brief],
@@ -61,7 +60,7 @@ def briefing_text(briefing: Briefing) -> str:
         _titled("changes", _lines(changes)),
         _titled("changed lines that no test ran", _lines(briefing.uncovered_changed_lines)),
         _titled("findings", _lines(briefing.findings)),
-        _titled("waivers", _lines(waivers)),
+        _titled("waivers", _lines(map(waiver_line, briefing.waivers))),
         capped(_lines(briefing.notes), _MOST_ITEMS, ""),
         ["next: " + "\n  or: ".join(briefing.commands)],
     ]

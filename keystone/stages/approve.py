@@ -20,6 +20,7 @@ from keystone.model.results import Counts
 from keystone.model.verdict import Code
 from keystone.model.workflow import Builtin, Decision
 from keystone.plans import contract_edit
+from keystone.reports.phrases import tally
 from keystone.stages import checks, documents
 from keystone.stages.seal import changes_since_seal, sealed_commands
 from keystone.stages.work import Entry, Work, deciding, open_work, record
@@ -129,8 +130,7 @@ def _survey(
     counts = sum((run.counts for run in runs), Counts())
     notes = [f"baseline: nothing ran: {x.detail}. {x.fix}" for x in checks.lack_of_command(suites)]
     if runs:
-        tally = f"{counts.passed} passed, {counts.failed} failed, {counts.skipped} skipped"
-        notes.append(f"baseline: {tally if counts.total else 'no tests yet'}")
+        notes.append(f"baseline: {tally(counts) if counts.total else 'no tests yet'}")
     if red := [test.id for run in runs for test in failing(run.tests)]:
         notes.append(f"baseline is red: {listed(red)}. Link, mend or waive each before verify.")
     notes += [
