@@ -16,6 +16,7 @@ _OTHER_SUITE = re.compile(
 )
 _SAMPLES = re.compile(r"(^|/)_*(fixtures?|samples?|data|resources|templates?)_*/")
 _CONDITION = re.compile(r"^(if|unless|class) |build|cfg|__test__|importorskip")
+_SKIP = re.compile("skip|xfail", re.IGNORECASE)
 _QUOTED = re.compile(r"""(["'])(.+?)\1""")
 
 
@@ -78,7 +79,9 @@ class Losses:
             return "since it has no cases left"
         if skipped and not old.markers and not old.wrappers and new.wrappers:
             return f"after `{new.wrappers[0].text}` was added"
-        if helpers := self.now.skipping(new) - self.then.skipping(old):
+        helpers = self.now.skipping(new) - self.then.skipping(old)
+        helpers |= {x for x in new.calls if skipped and x not in old.calls and _SKIP.search(x)}
+        if helpers:
             return f"through `{min(helpers)}`"
         has_excuse = (
             bool(old.markers or self.then.skipping(old)) if skipped else _is_conditional(old)

@@ -54,6 +54,7 @@ CASES = {
     "importorskip": Case(LOST, {TOP: f"{TOP}pytest.importorskip('absent')\n"}),
     "not a test module": Case(LOST, {TOP: f"{TOP}__test__ = False\n"}),
     "skipped in its body": Case(LOST, {CHECK: f"pytest.skip()\n    {CHECK}"}),
+    "skipped by an alias": Case(LOST, {CHECK: f"import pytest as p\n    p.skip()\n    {CHECK}"}),
     "tagged as left out": Case(LOST, {DEF: f"@pytest.mark.slow\n{DEF}"}),
     "skipped by a hook": Case(LOST, files={"tests/cNN/conftest.py": HOOK}),
     "skipped by a fixture": Case(LOST, files={"tests/cNN/conftest.py": AUTOUSE}),
