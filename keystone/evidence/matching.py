@@ -181,8 +181,8 @@ class TestIndex:
         found: dict[str, list[TestResult]] = defaultdict(list)
         for result in self._results:
             source = self._sources.get(result.id)
-            names = (result.id, result.name, result.file, *result.groups, source and source.key)
-            for word in set(_WORD.findall(" ".join(filter(None, names)))):
+            places = (result.file or "", *result.groups, source.key if source else "")
+            for word in set(_WORD.findall(" ".join((result.id, result.name, *places)))):
                 found[word].append(result)
         return dict(found)
 
