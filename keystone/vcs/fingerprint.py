@@ -9,7 +9,7 @@ from pathlib import Path
 
 from keystone.vcs.files import untracked_files, walk
 from keystone.vcs.git import git, split_paths, top_level
-from keystone.vcs.index import Listing, PrivateIndex, private_index
+from keystone.vcs.index import Listing, private_index
 
 Stamp = tuple[int, int] | None  # size and time of the last write; None for a missing file
 
@@ -58,7 +58,8 @@ def commit_fingerprint(root: Path, commit: str, omit: Omissions) -> str:
     if products:
         products -= set(split_paths(git(top, "diff", "-z", "--name-only", commit, "--")))
     with private_index(top, commit) as index:
-        _remove(index, index.listing(), products | set(map(paths.for_git, omit.documents)))
+        left_out = products | set(map(paths.for_git, omit.documents))
+        index.stage((), _entries_to_drop(index.listing(), left_out))
         return index.tree()
 
 
@@ -81,25 +82,24 @@ def _of_repository(top: Path, paths: _Paths, omit: Omissions) -> Snapshot:
         finding_new = pool.submit(untracked_files, top, index.env)
         finding_edits = pool.submit(index.edited)
         listing = index.listing()
-        edited, new = set(finding_edits.result()), set(finding_new.result())
-        if _reveal_hidden_edits(index, listing):
-            edited = set(index.edited())
-
         products = {paths.for_git(path): path for path in omit.products}
         for name in listing.among(products):
             if stamp(top / name) != omit.products[products[name]]:
                 del products[name]
         left_out = {*products, *map(paths.for_git, omit.documents)}
-        left_out |= _remove(index, listing, left_out)
-        edited -= left_out
-        new -= left_out
+        dropped = _entries_to_drop(listing, left_out)
+        hidden = _hidden_entries(top, listing)
 
+        edited, new = set(finding_edits.result()), set(finding_new.result())
+        if any(hidden.values()):
+            for flag, names in hidden.items():
+                index.update(names, flag)
+            edited = set(index.edited())
+        edited, new = edited - left_out - dropped, new - left_out
         nested = {name for name in edited | new if (top / name / ".git").exists()}
         # A folder that took a file's place is recorded by its files.
         replaced = {name for name in edited - nested if _is_folder(top / name)}
-        index.update(replaced, "--force-remove")
-        files = (edited - replaced) | (new - nested)
-        index.update(sorted(files), "--add", "--remove", "--replace", "--info-only")
+        index.stage((edited - replaced) | (new - nested), dropped | replaced)
         whole = Snapshot(
             index.tree(),
             paths.stamps(edited - nested),
@@ -137,21 +137,15 @@ def _is_folder(path: Path) -> bool:
     return path.is_dir() and not path.is_symlink()
 
 
-def _reveal_hidden_edits(index: PrivateIndex, listing: Listing) -> bool:
-    """Clears the flags that tell git not to look at a file. True if there were any."""
-    assumed = listing.tagged("h") + listing.tagged("s")
-    skipped = listing.tagged("S") + listing.tagged("s")
-    present = [name for name in skipped if os.path.lexists(index.top / name)]
-    index.update(assumed, "--no-assume-unchanged")
-    index.update(present, "--no-skip-worktree")
-    return bool(assumed or present)
+def _hidden_entries(top: Path, listing: Listing) -> dict[str, list[str]]:
+    """The files that git was told not to look at, by the flag that makes it look again."""
+    both = listing.tagged("s")
+    present = [name for name in listing.tagged("S") + both if os.path.lexists(top / name)]
+    return {"--no-assume-unchanged": listing.tagged("h") + both, "--no-skip-worktree": present}
 
 
-def _remove(index: PrivateIndex, listing: Listing, names: set[str]) -> set[str]:
-    """Drops `names` and all caches from the index, and returns the entries that went."""
-    removed = listing.among(names) | set(listing.in_caches())
-    index.update(removed, "--force-remove")
-    return removed
+def _entries_to_drop(listing: Listing, left_out: set[str]) -> set[str]:
+    return listing.among(left_out) | set(listing.in_caches())
 
 
 def _of_files(root: Path, omit: Omissions) -> Snapshot:

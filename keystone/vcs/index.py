@@ -17,6 +17,7 @@ _PRIVATE = (
     *("-c", "core.fsmonitor=false"),
     *("-c", "core.safecrlf=false"),
 )
+_MOST_ARGUMENTS = 100
 
 
 class Listing:
@@ -65,6 +66,14 @@ class PrivateIndex:
     def update(self, paths: Collection[str], *flags: str) -> None:
         if paths:
             self.run("update-index", *flags, "-z", "--stdin", stdin=join_paths(paths))
+
+    def stage(self, paths: Collection[str], dropped: Collection[str]) -> None:
+        """Records files and drops entries, in one call: each rewrites the whole index."""
+        if len(dropped) > _MOST_ARGUMENTS or not paths:
+            self.update(dropped, "--force-remove")
+            dropped = ()
+        drop = ("--force-remove", *(f"./{name}" for name in dropped), "--no-force-remove")
+        self.update(sorted(paths), *drop, "--add", "--remove", "--replace", "--info-only")
 
     def tree(self) -> str:
         return self.run("write-tree", "--missing-ok").decode().strip()
