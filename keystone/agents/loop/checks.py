@@ -17,10 +17,11 @@ from keystone.model.workflow import DONE, Builtin, Decision
 from keystone.stages.added import run_stage
 from keystone.stages.status import status
 from keystone.stages.verify.case import open_case
+from keystone.stages.verify.judgement import judge
 from keystone.stages.verify.preconditions import obstacles
 from keystone.stages.verify.request import Request
 from keystone.stages.verify.stage import verify
-from keystone.stages.verify.trial import try_case
+from keystone.stages.verify.trial import run_trial
 from keystone.stages.work import Work, open_work
 from keystone.store import telemetry
 
@@ -43,7 +44,8 @@ def measure(root: Path, progress: Progress | None) -> Receipt:
     blank = Receipt(telemetry.new_id(), telemetry.now(), Result.BLOCKED, Builtin.VERIFY)
     if reasons := in_order(each for each in obstacles(case) if each.code not in _NOT_YET):
         return replace(blank, result=decide(reasons), reasons=reasons)
-    return try_case(case, Executor(case.project, progress=progress), blank)[0]
+    executor = Executor(case.project, progress=progress)
+    return judge(case, executor, run_trial(case, executor), blank)
 
 
 def stage_due(work: Work) -> str:

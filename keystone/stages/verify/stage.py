@@ -19,9 +19,10 @@ from keystone.reports.verify_markdown import verification_report
 from keystone.stages.seal import with_new_commands
 from keystone.stages.verify.case import Case, open_case
 from keystone.stages.verify.comparisons import conformance
+from keystone.stages.verify.judgement import judge
 from keystone.stages.verify.preconditions import obstacles, unblocking_stage
 from keystone.stages.verify.request import Request
-from keystone.stages.verify.trial import skipped, try_case
+from keystone.stages.verify.trial import run_trial, skipped
 from keystone.stages.work import Entry, Work, deciding, destination, record
 from keystone.store import disk, receipts, telemetry
 from keystone.text.clean import one_line
@@ -29,6 +30,8 @@ from keystone.text.secrets import secret_values
 
 MOST_NAMES_IN_AN_EVENT = 50
 
+# The gates themselves do not see these, and a green memo would authorise a push.
+_UNFIT_TO_PUSH = (Code.TEST_LOST, Code.TEST_CHANGED, Code.TREE_CHANGED)
 _DECISIONS = {
     Result.PASS: Decision.PASS,
     Result.FAIL_BUG: Decision.FAIL_BUG,
@@ -40,7 +43,7 @@ _DECISIONS = {
 def verify(project: Project, request: Request, progress: Progress | None = None) -> Verification:
     started = time.monotonic()
     case = open_case(project, request)
-    receipt, linker, secrets = _judge(case, progress)
+    receipt, linker, secrets = _receipt(case, progress)
     receipt = replace(receipt, duration=round(time.monotonic() - started, 3))
     receipt = receipts.without_secrets(receipt, secrets)
     if case.work is None:
@@ -56,7 +59,9 @@ def verify(project: Project, request: Request, progress: Progress | None = None)
     return replace(done, report=case.binding.report or done.report)
 
 
-def _judge(case: Case, progress: Progress | None) -> tuple[Receipt, Linker | None, tuple[str, ...]]:
+def _receipt(
+    case: Case, progress: Progress | None
+) -> tuple[Receipt, Linker | None, tuple[str, ...]]:
     """The receipt, the links if anything ran, and the secrets that the receipt may hold."""
     work, plan = case.work, case.agreement.plan
     blank = Receipt(
@@ -80,8 +85,14 @@ def _judge(case: Case, progress: Progress | None) -> tuple[Receipt, Linker | Non
     _ = case.statements  # a mistyped id should not cost a run of the suite
     documents = (case.binding.plan, case.binding.report)
     executor = Executor(case.project, keep=work is not None, documents=documents, progress=progress)
-    receipt, linker = try_case(case, executor, replace(blank, id=executor.id))
-    return receipt, linker, executor.secrets
+    trial = run_trial(case, executor)
+    receipt = judge(case, executor, trial, replace(blank, id=executor.id))
+    if trial.gates and work:
+        from keystone.gates.full import record_full_run
+
+        unfit = [reason for reason in receipt.reasons if reason.code in _UNFIT_TO_PUSH]
+        record_full_run(case.project, case.suites, trial.gates, trial.tree, unfit)
+    return receipt, trial.linker, executor.secrets
 
 
 def _record(case: Case, receipt: Receipt, linker: Linker | None) -> Verification:
