@@ -11,12 +11,12 @@ _MARKUP = re.compile(
     (?P<live>(?: (?<![^\W_])@\w[\w./-]*(?<=\w) | \#\d+\b | \b(?i:GH)-\d+\b )+)
     | [\\`*\[\]|~$]
     | (?<![^\W_])_ | _(?![^\W_])  # inside a word it is no emphasis, and test names are full of them
-    | ^[#+=-]
+    | ^[#+=>-]
     | ^(?P<number>\d+)(?P<stop>[.)])(?=\ |$)  # it would start a list
     """,
     re.VERBOSE,
 )
-_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;"})
 _LONGEST_CELL = 1000
 
 
