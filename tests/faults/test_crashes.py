@@ -75,7 +75,8 @@ def test_32_writers_lose_and_tear_nothing(make_repo):
     repo.keystone("init")
     script = (
         "import sys; from keystone.store.state_edit import set_by_hand\n"
-        "for n in range(5): set_by_hand('.', {f'k.{sys.argv[1]}_{n}': 1, 'next_skill': f'{sys.argv[1]}_{n}'})"
+        "for n in (f'{sys.argv[1]}_{n}' for n in range(5)):\n"
+        "    set_by_hand('.', {f'k.{n}': 1, 'next_skill': n})"
     )
     writers = [
         subprocess.Popen([sys.executable, "-c", script, str(n)], cwd=repo.path) for n in range(32)

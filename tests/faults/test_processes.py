@@ -79,7 +79,7 @@ def test_bytes_that_are_not_utf8_in_output_messages_and_names(make_repo):
 
 @pytest.mark.skipif(not Path("/proc/self/status").exists(), reason="needs /proc")
 def test_two_gigabytes_of_output_are_not_held_in_memory(make_repo):
-    body = "block = (b'x' * 1023 + b'\\n') * 1024\n        for _ in range(2048): sys.stdout.buffer.write(block)"
+    body = r"for _ in range(2048): sys.stdout.buffer.write((b'x' * 1023 + b'\n') * 1024)"
     repo = tiny.ready(make_repo(tiny.project(body, "[run]\nkeep = 1\n")))
     done = repo.run(sys.executable, "-c", PEAK_MEMORY, "verify", expect=0)
     assert int(done.stderr.split()[1]) < 100_000  # kB
