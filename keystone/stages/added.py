@@ -43,6 +43,9 @@ def decide_stage(
 
 def _enter(work: Work, name: str, runs: bool) -> Stage:
     added = {stage.name: stage for stage in work.workflow.stages.values() if stage.added}
+    if name in work.workflow.stages and name not in added:
+        fix = f"Run `{command_for(work.workflow, name)}`."
+        raise KeystoneError(f"The stage {name} is built in, and has its own command.", fix)
     if name not in added:
         fix = (
             f"Use one of {', '.join(added)}." if added else "Add it in a workflow file of your own."

@@ -76,7 +76,9 @@ def _criteria(work: Work, name: str) -> tuple[tuple[Criterion, ...], list[str]]:
         agreement = documents.read_agreement(project, project.plan)
         if agreement.criteria or name != Builtin.PLAN:
             return agreement.criteria, []
-        lack = documents.lack_of_plan(project.root, agreement.plan)
+        lack = documents.lack_of_plan(
+            project.root, agreement.plan, naming="keystone plan approve --plan FILE"
+        )
         return (), [f"{lack.detail}. {lack.fix}"]
     return (), [f"{project.plan} cannot be read; `keystone plan show` says why"]
 

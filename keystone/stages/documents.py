@@ -46,11 +46,13 @@ def left_over(then: Agreement, now: Agreement) -> Contract:
     return then.contract if is_other_work else Contract()
 
 
-def lack_of_plan(root: Path, plan: Plan | None, missing: str | None = None) -> Reason:
+def lack_of_plan(
+    root: Path, plan: Plan | None, missing: str | None = None, naming: str = "--plan FILE"
+) -> Reason:
     """Why there are no criteria. `missing` is a path that was asked for and is not there."""
     if plan is None:
         detail = f"there is no plan {missing}" if missing else "no plan.md was found"
-        fix = "Write one (`keystone plan new`), or name it with `--plan FILE`"
+        fix = f"Write one (`keystone plan new`), or name it with `{naming}`"
         likely = likely_plans(root)
         return Reason(Code.NO_PLAN, detail, f"{fix}: {listed(likely, 5)}" if likely else f"{fix}.")
     if plan.unfilled:

@@ -32,6 +32,8 @@ def writing(path: Root) -> Iterator[None]:
         yield
     except OSError as error:
         cause = f"Cannot write {path}: {error.strerror or error}."
+        if isinstance(error, IsADirectoryError):
+            raise KeystoneError(cause, "Name a file, or move the folder away.") from error
         raise KeystoneError(cause, "Check free space and permissions, then try again.") from error
 
 

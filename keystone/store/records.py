@@ -36,7 +36,7 @@ def decode(data: bytes, kind: type[Record], shown: str) -> Record:
             raise KeystoneError(cause, "Upgrade Keystone. The file was left as it is.")
         return msgspec.json.decode(data, type=kind)
     except (ValueError, RecursionError, msgspec.DecodeError) as error:
-        fix = "Restore the file, or move it away and repeat the step that wrote it."
+        fix = "If it is the right file, restore it, or move it away and have it written again."
         raise KeystoneError(f"{shown} is damaged: {error}.", fix) from error
 
 

@@ -24,5 +24,10 @@ def command(
     """List the latest decisions, oldest first."""
     chosen = (e for e in read_events(Path(find_root(root))) if block in (None, e.block))
     events = list(deque(chosen, maxlen=limit or None))
-    text = "\n".join(map(event_line, events)) or "Nothing is logged yet."
+    nothing = (
+        "Nothing is logged yet."
+        if block is None
+        else f"Nothing is logged for the block {block}. Give its whole id, as `status` shows it."
+    )
+    text = "\n".join(map(event_line, events)) or nothing
     show(text, {"events": events}, as_json=as_json)

@@ -28,7 +28,7 @@ def brief(context: typer.Context, root: Root = None, as_json: Json = False) -> N
 
 @command.command()
 def new(
-    title: Annotated[str, typer.Argument(help="What the work is called.")] = "",
+    title: Annotated[str, typer.Argument(metavar="[TITLE]", help="What the work is called.")] = "",
     file: Annotated[str | None, typer.Option(metavar="PATH", help="Else plan.md.")] = None,
     root: Root = None,
     as_json: Json = False,
@@ -41,7 +41,9 @@ def new(
 
 @command.command("show")
 def show_plan(
-    file: Annotated[str | None, typer.Argument(help="Else the project's plan.")] = None,
+    file: Annotated[
+        str | None, typer.Argument(metavar="[FILE]", help="Else the project's plan.")
+    ] = None,
     root: Root = None,
     as_json: Json = False,
 ) -> None:
@@ -53,7 +55,7 @@ def show_plan(
     if found and criteria:
         show(plan_text(found, criteria), document, as_json=as_json)
         return
-    lack = documents.lack_of_plan(project.root, found)
+    lack = documents.lack_of_plan(project.root, found, naming="keystone plan show FILE")
     text = f"{reason_line(lack)}\nfix: {lack.fix}"
     show(text, document | reason_document(lack), as_json=as_json)
     raise typer.Exit(EXIT_BLOCKED)
@@ -61,8 +63,14 @@ def show_plan(
 
 @command.command()
 def link(
-    criterion: Annotated[str | None, typer.Argument(metavar="[ID]")] = None,
-    tests: Annotated[list[str] | None, typer.Argument(metavar="[TEST]...")] = None,
+    criterion: Annotated[
+        str | None,
+        typer.Argument(metavar="[ID]", help="A criterion's id, as `plan show` lists it."),
+    ] = None,
+    tests: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[TEST]...", help="A test's name, or `FILE::NAME`."),
+    ] = None,
     run: Annotated[
         str | None, typer.Option(metavar="COMMAND", help="Link a command that must exit 0.")
     ] = None,
@@ -111,7 +119,7 @@ def approve_plan(
 
 @command.command()
 def waive(
-    test: Annotated[str, typer.Argument(metavar="TEST")],
+    test: Annotated[str, typer.Argument(metavar="TEST", help="Its name, as `verify` shows it.")],
     reason: Annotated[str, typer.Option(metavar="TEXT", help="Why; reviewers will read it.")],
     by: By = None,
     root: Root = None,

@@ -13,7 +13,7 @@ from keystone.stages.added import decide_stage, run_stage
 
 command = typer.Typer(no_args_is_help=True, help="Carry out a stage that your workflow file adds.")
 
-Name = Annotated[str, typer.Argument(metavar="STAGE")]
+Name = Annotated[str, typer.Argument(metavar="STAGE", help="Its name in the workflow file.")]
 
 
 @command.command()

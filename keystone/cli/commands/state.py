@@ -25,14 +25,21 @@ def init(root: Root = None, as_json: Json = False) -> None:
 
 
 @command.command()
-def get(key: Annotated[str, typer.Argument(metavar="KEY")], root: Root = None) -> None:
+def get(
+    key: Annotated[
+        str | None, typer.Argument(metavar="[KEY]", help="Else the whole state.")
+    ] = None,
+    root: Root = None,
+) -> None:
     """Print a value as JSON, or an empty line if there is none. Keys may be dotted."""
-    state_access.get(layout.find_root(root), [key])
+    state_access.get(layout.find_root(root), [] if key is None else [key])
 
 
 @command.command("set")
 def set_values(
-    words: Annotated[list[str], typer.Argument(metavar="KEY VALUE...")],
+    words: Annotated[
+        list[str], typer.Argument(metavar="KEY VALUE...", help="Each key, then its value.")
+    ],
     is_json: Annotated[bool, typer.Option("--json", help="The values are JSON.")] = False,
     root: Root = None,
 ) -> None:
