@@ -34,7 +34,7 @@ def expired(project: Project, receipt: Receipt) -> str:
     """What has changed since a receipt was made; empty when nothing has."""
     bound = receipt.binding
     override = os.environ.get("PROJECT_TEST_CMD", "").strip()
-    if settings_digest(project.config) != bound.settings or (
+    if test_settings_digest(project.config) != bound.settings or (
         override and digest(override) not in bound.test_commands
     ):
         return "The test command has changed since the latest verify."
@@ -69,7 +69,7 @@ def documents_digest(project: Project, plan: str | None) -> str:
     return digest(*contents, *project.config.plan_headings)
 
 
-def settings_digest(config: Config) -> str:
+def test_settings_digest(config: Config) -> str:
     """The config lies outside the fingerprint, so what it says about the tests is bound here."""
     return digest(
         *(

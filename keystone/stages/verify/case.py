@@ -112,7 +112,7 @@ def open_case(project: Project, request: Request) -> Case:
         report=_report_path(project, request.report) if request.report else None,
         documents=digest_of_files,
         agreement=written.digest(),
-        settings=freshness.settings_digest(project.config),
+        settings=freshness.test_settings_digest(project.config),
         test_commands=tuple(digest(s.commands[Kind.TEST].declared or "") for s in suites),
     )
     agreement = replace(written, contract=without(written.contract, left_over))
