@@ -19,6 +19,7 @@ lint: $(READY)  ## Style, types and the layers
 
 bench: $(READY)  ## Paired timings, of a wheel in a clean virtual environment
 	$(BIN)/python -m benchmarks.run $(ARGS)
+	$(if $(ARGS),,$(BIN)/python -m benchmarks.retro_stream 1000000 3)
 
 example: $(READY)  ## Write .keystone-example/ again from a run of the demo
 	$(BIN)/python examples/demo.py .demo/pantry --keep-example .keystone-example
