@@ -1,3 +1,4 @@
+import functools
 import itertools
 import os
 import shutil
@@ -23,15 +24,18 @@ settings.load_profile("seeded")
 INHERITED = ("GIT_", "GITHUB_", "KEYSTONE_", "PROJECT_", "COVERAGE_", "PYTEST_XDIST_")
 
 
-def pytest_runtest_setup(item):
+def pytest_collection_modifyitems(items):
     """`toolchain("go")` names programs on PATH; `toolchain("node_modules")` the JS runners."""
-    for marker in item.iter_markers("toolchain"):
-        if missing := [name for name in marker.args if not is_installed(name)]:
-            # CI installs every toolchain, so that a skip there would hide a broken install.
-            stop = pytest.fail if os.environ.get("REQUIRE_TOOLCHAINS") else pytest.skip
-            stop(f"not installed: {', '.join(missing)}")
+    for item in items:
+        needed = (name for marker in item.iter_markers("toolchain") for name in marker.args)
+        if missing := ", ".join(name for name in needed if not is_installed(name)):
+            # CI installs every toolchain, so a skip there would hide a broken install.
+            if os.environ.get("REQUIRE_TOOLCHAINS"):
+                raise pytest.UsageError(f"{item.nodeid} needs {missing}")
+            item.add_marker(pytest.mark.skip(reason=f"not installed: {missing}"))
 
 
+@functools.cache
 def is_installed(name):
     if name == "node_modules":
         return "NODE_MODULES" in os.environ
@@ -41,7 +45,7 @@ def is_installed(name):
         return subprocess.run([name, "--version"], capture_output=True).returncode == 0
     if name == "maven_repository":
         return "maven.repo.local" in os.environ.get("MAVEN_OPTS", "")
-    return shutil.which(name) is not None
+    return Path(sys.executable).with_name(name).exists() or shutil.which(name) is not None
 
 
 @pytest.fixture(autouse=True, scope="session")
