@@ -109,13 +109,13 @@ def test_a_skill_of_the_users_own_is_left_alone(make_repo):
 
 
 def test_a_linked_settings_file_stays_a_link(make_repo):
-    repo = make_repo({"shared.json": '{"a": 1}', ".claude/other": ""}, git=False)
-    (repo.path / CLAUDE).symlink_to("../shared.json")
+    repo = make_repo({"team.json": '{"a": 1}', ".claude/other": ""}, git=False)
+    (repo.path / CLAUDE).symlink_to("../team.json")
     install(repo.path, "claude", dry_run=False)
-    assert "hooks" in settings(repo, "shared.json")
+    assert "hooks" in settings(repo, "team.json")
     uninstall(repo.path, "claude", dry_run=False)
     assert (repo.path / CLAUDE).is_symlink()
-    assert repo.read("shared.json") == '{"a": 1}'
+    assert repo.read("team.json") == '{"a": 1}'
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ def test_an_id_is_found_in_the_spellings_of_code(labels, ids):
         "S-0011",
         "test_returns_4",
         "4 items fit",
-        "see issue #7",
+        "see ticket #7",
         "costs 2.3 times as much",
         "1.2.3",
         "2.3.1",
