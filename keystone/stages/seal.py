@@ -53,8 +53,8 @@ def base_of(root: Path, block: Block) -> str | None:
 def gather_past(
     root: Path, block: Block, baseline: Baseline | None, base: str | None = None
 ) -> Past:
-    """`base` is from `--base`, which a seal's own base comes before."""
-    base = base_of(root, block) or base
+    """`base` is where the work started, for a caller that knows; else it is the seal's."""
+    base = base or base_of(root, block)
     sealed_files: Sequence[TestFile] = baseline.files if baseline else ()
     changed, base_files = None, sealed_files if block.seal and block.seal.base else ()
     if base:

@@ -88,7 +88,7 @@ class Case:
 
     @cached_property
     def past(self) -> Past:
-        return gather_past(self.project.root, self.block, self.baseline, self.base)
+        return gather_past(self.project.root, self.block, self.baseline, self.start)
 
 
 def open_case(project: Project, request: Request) -> Case:
