@@ -49,7 +49,7 @@ def routed_here(facts: Facts, due: bool) -> Refusal | None:
 
 
 def plan_sealed(facts: Facts, due: bool) -> Refusal | None:
-    if facts.block.seal is None or facts.block.closed:
+    if not facts.block.is_underway:
         return Refusal("No plan is approved for this work.", "Run `keystone plan approve`.")
     if changes := facts.plan_changes():
         return Refusal(changes, "Restore it, or amend the plan with `keystone plan approve`.")
@@ -105,7 +105,7 @@ GUARDS: dict[str, Guard] = {
 
 CONDITIONS: dict[str, Callable[[Facts], bool]] = {
     "controlled_exception": lambda facts: facts.exception,
-    "nothing_sealed": lambda facts: facts.block.seal is None or facts.block.closed,
+    "nothing_sealed": lambda facts: not facts.block.is_underway,
     "high_risk": lambda facts: facts.state.risk_level == "high",
     "escalated": lambda facts: facts.state.escalate,
 }

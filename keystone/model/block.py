@@ -57,3 +57,8 @@ class Block:
     owed: tuple[str, ...] = ()  # added stages that were routed to and have not passed
     passed_on: dict[str, str] = field(default_factory=dict)  # each one's fingerprint, if it ran
     version: int = 1
+
+    @property
+    def is_underway(self) -> bool:
+        """Its plan is approved, and its review is not."""
+        return self.seal is not None and not self.closed

@@ -57,7 +57,7 @@ def approve(project: Project, asked: Approval, progress: Progress | None = None)
             "The controlled exception has no reason.", "Say why no test comes first."
         )
     project = replace(project, plan=project.path_of(asked.plan) if asked.plan else project.plan)
-    is_open = work.block.seal is not None and not work.block.closed
+    is_open = work.block.is_underway
     is_amendment = is_open and not asked.new_block
     found = _approvable(project)
     if is_amendment:

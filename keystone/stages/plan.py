@@ -19,7 +19,7 @@ from keystone.model.sources import SourceTest
 from keystone.plans import contract_edit
 from keystone.plans.template import new_plan
 from keystone.stages import documents
-from keystone.stages.seal import gather_past, sealed_baseline, static_linker
+from keystone.stages.seal import base_of, gather_past, sealed_baseline, static_linker
 from keystone.store import disk, telemetry
 from keystone.store.blocks import load_block, save_block
 from keystone.store.state_edit import update_state
@@ -48,7 +48,8 @@ def gaps(project: Project, plan: str | None) -> list[Gap]:
         block = Block(retired_links=(*block.retired_links, *block.id_links))
     linker = static_linker(project, block, agreement)
     tests = _tests(project)
-    past = gather_past(project.root, block, None, head(project.root))
+    start = base_of(project.root, block) or head(project.root)
+    past = gather_past(project.root, block, None, start)
     old = {(test.key, test.body) for test in past.base_tests}
     changed = {
         test.key
@@ -112,7 +113,7 @@ def _editing(project: Project) -> Iterator[Callable[[Callable[[str], str]], str]
     with disk.locked(project.root):
         yield partial(documents.edit_contract, open_project(project.root))
         block = load_block(project.root)
-        if block.seal and not block.closed:
+        if block.is_underway:
             contract = documents.read_agreement(open_project(project.root), None).contract
             save_block(project.root, replace(block, contract=contract))
 
