@@ -11,6 +11,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from keystone.ecosystems.running.suite import run_suite
+from keystone.ecosystems.sources.read import may_hold_tests
+from keystone.ecosystems.sources.settings.read import may_hold_settings
 from keystone.errors import KeystoneError
 from keystone.evidence.baseline.attendance import completed
 from keystone.evidence.baseline.compare import compare
@@ -18,9 +21,6 @@ from keystone.gates.baseline import baseline_at
 from keystone.model.baseline import Baseline
 from keystone.model.commands import Suite
 from keystone.model.results import Channel, CommandRun, SuiteRun
-from keystone.runners.suite import run_suite
-from keystone.testsource.read import may_hold_tests
-from keystone.testsource.settings.read import may_hold_settings
 from keystone.text.clean import printable
 from keystone.vcs.git import git, split_paths
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from keystone.errors import KeystoneError, RefusedError
-from keystone.gates.project import open_project
+from keystone.project.project import open_project
 from keystone.reports.verify_json import verification_document
 from keystone.stages import status as status_stage
 from keystone.stages.verify import stage as verify_stage

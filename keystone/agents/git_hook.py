@@ -9,7 +9,7 @@ from pathlib import Path
 
 from keystone.errors import KeystoneError, RefusedError
 from keystone.gates.memos import FULL_GATE, HOOK, KEPT_HOOK, stale_gate
-from keystone.gates.project import open_project
+from keystone.project.project import open_project
 from keystone.store import disk
 from keystone.store.memos import MEMOS
 from keystone.vcs.git import ask, git, split_paths, top_level

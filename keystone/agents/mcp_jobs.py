@@ -13,8 +13,8 @@ from mcp.server.mcpserver.exceptions import ToolError
 
 from keystone.agents.reserved import require_unreserved
 from keystone.errors import KeystoneError
-from keystone.gates.executor import Progress
-from keystone.gates.project import Project, open_project
+from keystone.project.executor import Progress
+from keystone.project.project import Project, open_project
 from keystone.store.records import encode
 from keystone.text.clean import one_line, printable
 

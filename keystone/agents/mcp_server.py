@@ -11,8 +11,8 @@ from mcp.types import ToolAnnotations
 
 from keystone.agents.mcp_jobs import Jobs
 from keystone.agents.mcp_tools import Tools
-from keystone.runners.process import SIGNAL_BASE
 from keystone.store.layout import find_root
+from keystone.system.process import SIGNAL_BASE
 
 _INSTRUCTIONS = (
     "Work is done when `verify` passes, and any later edit expires the pass. Call `next` for the"

@@ -5,9 +5,9 @@ from typing import Literal
 from keystone.agents.mcp_jobs import Call, Document, Jobs
 from keystone.errors import UsageError
 from keystone.gates import gate
-from keystone.gates.executor import Progress
-from keystone.gates.project import Project
 from keystone.model.plans import Link, LinkKind
+from keystone.project.executor import Progress
+from keystone.project.project import Project
 from keystone.reports.gate import gate_document
 from keystone.reports.verify_json import verification_document
 from keystone.stages import approve, briefing, diagnose, implement, plan, review, status, test_first

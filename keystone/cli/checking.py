@@ -4,7 +4,7 @@ from pathlib import Path
 
 from keystone.cli.output import show
 from keystone.errors import EXIT_OK, UsageError
-from keystone.gates.project import open_project
+from keystone.project.project import open_project
 from keystone.stages.check import check_gated, check_verified
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from keystone.cli.output import show
 from keystone.errors import UsageError
-from keystone.gates.project import open_project
 from keystone.model.outcomes import Step
+from keystone.project.project import open_project
 from keystone.reports.work_text import briefing_text, step_text
 
 

@@ -4,11 +4,11 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
+from keystone.ecosystems.commands.resolve import resolve_suites
 from keystone.errors import KeystoneError
 from keystone.model.commands import Kind, Source, Suite
 from keystone.model.config import CONFIG_FILE
 from keystone.model.verdict import Finding
-from keystone.stacks.resolve import resolve_suites
 from keystone.store.config import load_config
 from keystone.text.clean import listed
 from keystone.vcs.history import files_at, read_blobs

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from keystone.ecosystems.sources.read import may_hold_tests, parse_tests, read_test_files
+from keystone.ecosystems.sources.settings.read import may_hold_settings, parse_settings
 from keystone.errors import KeystoneError
 from keystone.evidence.baseline.attendance import completed, names_every_test
 from keystone.evidence.baseline.compare import compare
@@ -12,8 +14,6 @@ from keystone.model.baseline import Baseline, Comparison, Pin
 from keystone.model.plans import Waiver
 from keystone.model.results import SuiteRun
 from keystone.model.sources import Setting, TestFile
-from keystone.testsource.read import may_hold_tests, parse_tests, read_test_files
-from keystone.testsource.settings.read import may_hold_settings, parse_settings
 from keystone.text.files import read_bytes
 from keystone.vcs.files import project_files
 from keystone.vcs.history import files_at, read_blobs

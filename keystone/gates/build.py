@@ -7,10 +7,10 @@ from contextlib import nullcontext
 
 from keystone.evidence.gates import judged
 from keystone.evidence.runs import judge_command
-from keystone.gates.executor import Executor
-from keystone.gates.scratch import scratch_copy
 from keystone.model.commands import Suite
 from keystone.model.gates import Gate, GateResult
+from keystone.project.executor import Executor
+from keystone.project.scratch import scratch_copy
 from keystone.vcs.files import project_files
 from keystone.vcs.git import ask
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 
 from keystone.evidence.memos import refused_base
-from keystone.gates.project import Project
 from keystone.model.gates import Change, Memo
+from keystone.project.project import Project
 from keystone.vcs.changes import changed_files
 from keystone.vcs.files import untracked_files
 from keystone.vcs.fingerprint import stamp

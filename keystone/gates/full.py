@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from keystone.evidence.gates import merged
 from keystone.evidence.memos import memo_line
 from keystone.gates.change import find_change
-from keystone.gates.executor import Executor
-from keystone.gates.project import Project
 from keystone.gates.record import report_of, save_memo
 from keystone.gates.sequence import Gates
 from keystone.gates.unit import run_unit, unit_result
@@ -16,6 +14,8 @@ from keystone.model.gates import Change, Gate, GateResult, Tier
 from keystone.model.receipt import CommandEvidence
 from keystone.model.results import SuiteRun
 from keystone.model.verdict import Reason
+from keystone.project.executor import Executor
+from keystone.project.project import Project
 from keystone.store.memos import load_memos
 
 

@@ -7,9 +7,7 @@ from functools import partial
 
 from keystone.evidence.memos import has_failing_tests, standing_memo
 from keystone.gates.change import change_since, find_change
-from keystone.gates.executor import Executor, Progress
 from keystone.gates.memos import commands_digest, settings_digest
-from keystone.gates.project import Project
 from keystone.gates.record import log_event, report_of, save_memo, with_flaky
 from keystone.gates.sequence import FULL_ONLY, KINDS, Gates
 from keystone.gates.suites import find_suites
@@ -19,6 +17,8 @@ from keystone.model.baseline import Comparison
 from keystone.model.commands import Suite
 from keystone.model.gates import Change, Gate, GateReport, GateResult, Memo, Outcome, Tier
 from keystone.model.verdict import Code, Reason
+from keystone.project.executor import Executor, Progress
+from keystone.project.project import Project
 from keystone.store.memos import load_memos
 from keystone.text.secrets import mask, secret_values
 from keystone.vcs.history import merge_base

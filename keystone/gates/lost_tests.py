@@ -6,12 +6,12 @@ from dataclasses import replace
 from keystone.evidence.gates import judged
 from keystone.gates.base_commands import command_findings
 from keystone.gates.baseline import baseline_at, compare_tests, current_tests
-from keystone.gates.project import Project
 from keystone.model.baseline import Comparison
 from keystone.model.commands import Suite
 from keystone.model.gates import Gate, GateResult
 from keystone.model.plans import Waiver
 from keystone.plans.contract import parse_contract, read_contract
+from keystone.project.project import Project
 from keystone.text.files import decode
 from keystone.vcs.history import read_blobs
 

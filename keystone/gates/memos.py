@@ -4,9 +4,9 @@ import os
 from collections.abc import Sequence
 
 from keystone.evidence.memos import shortfall
-from keystone.gates.project import Project
 from keystone.model.commands import Kind, Source, Suite
 from keystone.model.config import Config
+from keystone.project.project import Project
 from keystone.store.memos import load_memos
 from keystone.store.records import encode
 from keystone.text.clean import listed

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from keystone.evidence.gates import failures_first, verdict_of
 from keystone.gates.memos import commands_digest, settings_digest
-from keystone.gates.project import Project
 from keystone.model.commands import Suite
 from keystone.model.events import Event
 from keystone.model.gates import GateReport, GateResult, Memo, Tier
 from keystone.model.results import Counts, Status
 from keystone.model.verdict import Reason
+from keystone.project.project import Project
 from keystone.store import disk, telemetry
 from keystone.store.memos import add_memo, load_memos
 

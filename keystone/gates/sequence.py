@@ -8,11 +8,11 @@ from keystone.evidence.areas import touches_frontend
 from keystone.evidence.gates import judged, merged
 from keystone.evidence.runs import FIXES, judge_command
 from keystone.gates.build import run_build
-from keystone.gates.executor import Executor
 from keystone.gates.lint.run import run_lint
 from keystone.model.commands import Command, Kind, Obstacle, Suite
 from keystone.model.gates import Change, Gate, GateResult, Outcome, Tier
 from keystone.model.verdict import Code, Reason
+from keystone.project.executor import Executor
 
 KINDS = {
     Gate.LINT: Kind.LINT,

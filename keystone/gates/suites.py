@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from keystone.ecosystems.commands.resolve import resolve_suites
 from keystone.gates.lint.fixing import refuse_hidden_fixers
-from keystone.gates.project import Project
 from keystone.model.commands import Kind, Suite
-from keystone.stacks.resolve import resolve_suites
+from keystone.project.project import Project
 
 
 def find_suites(

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from keystone.ecosystems.affected.protocol import DoubtError, Selection
 from keystone.evidence.areas import first_critical
 from keystone.evidence.memos import has_failing_tests, standing_memo
-from keystone.gates.affected.protocol import DoubtError, Selection
-from keystone.gates.affected.select import select_tests
+from keystone.gates.affected import select_tests
 from keystone.gates.change import change_since
 from keystone.gates.memos import settings_digest
-from keystone.gates.project import Project
 from keystone.model.commands import Suite
 from keystone.model.gates import Change, Memo, Tier
+from keystone.project.project import Project
 from keystone.vcs.fingerprint import commit_fingerprint
 from keystone.vcs.history import head
 

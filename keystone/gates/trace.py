@@ -4,9 +4,9 @@ import re
 
 from keystone.errors import KeystoneError
 from keystone.evidence.memos import memo_line
-from keystone.gates.project import Project
 from keystone.model.gates import GateReport
 from keystone.plans.markdown import Heading, parse_blocks
+from keystone.project.project import Project
 from keystone.store import disk
 from keystone.text.clean import one_line
 from keystone.text.files import decode, encoding_of, read_bytes

@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from keystone.ecosystems.affected.protocol import Selection
 from keystone.evidence.gates import judged, merged
 from keystone.evidence.runs import judge_run
-from keystone.gates.affected.protocol import Selection
-from keystone.gates.executor import Executor
 from keystone.gates.sequence import cannot_run
 from keystone.model.commands import Kind, Obstacle, Source, Suite
 from keystone.model.gates import Gate, GateResult, Outcome
 from keystone.model.results import Channel, SuiteRun
+from keystone.project.executor import Executor
 
 
 def run_unit(

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from keystone.errors import KeystoneError, RefusedError
 from keystone.evidence.runs import judge_command
-from keystone.gates.executor import Executor, Progress
-from keystone.gates.project import Project
 from keystone.machine.position import command_for, guarded_by
 from keystone.model.outcomes import Step
 from keystone.model.workflow import Builtin, Stage
+from keystone.project.executor import Executor, Progress
+from keystone.project.project import Project
 from keystone.stages.work import Entry, Work, deciding, open_work, record
 from keystone.text.clean import one_line
 

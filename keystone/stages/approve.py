@@ -8,8 +8,6 @@ from keystone.evidence import agreement as rules
 from keystone.evidence.failures import failing
 from keystone.evidence.runs import judge_run
 from keystone.gates.baseline import record_baseline
-from keystone.gates.executor import Executor, Progress
-from keystone.gates.project import Project
 from keystone.gates.suites import find_suites
 from keystone.model.baseline import Baseline
 from keystone.model.block import Block, Seal
@@ -20,6 +18,8 @@ from keystone.model.results import Counts
 from keystone.model.verdict import Code
 from keystone.model.workflow import Builtin, Decision
 from keystone.plans import contract_edit
+from keystone.project.executor import Executor, Progress
+from keystone.project.project import Project
 from keystone.reports.phrases import tally
 from keystone.stages import checks, documents
 from keystone.stages.seal import changes_since_seal, sealed_commands

@@ -4,12 +4,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from keystone.errors import KeystoneError
-from keystone.gates.project import Project
 from keystone.machine.position import command_for
 from keystone.model.outcomes import Briefing
 from keystone.model.plans import Criterion
 from keystone.model.receipt import Receipt
 from keystone.model.workflow import DONE, Builtin, Decision
+from keystone.project.project import Project
 from keystone.reports.phrases import finding_line, reason_line, uncovered_ranges
 from keystone.stages import documents
 from keystone.stages.diagnose import failures

@@ -1,7 +1,7 @@
 """`check`: is there fresh evidence? It runs nothing, and loads as little as it can."""
 
 from keystone.errors import KeystoneError, RefusedError
-from keystone.gates.project import Project
+from keystone.project.project import Project
 from keystone.stages.freshness import latest_receipt, stale_pass
 from keystone.store.blocks import load_block
 from keystone.vcs.history import resolve

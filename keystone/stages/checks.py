@@ -4,17 +4,17 @@ import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
+from keystone.ecosystems.commands.expand import expand
+from keystone.ecosystems.commands.folder import Folder
+from keystone.ecosystems.commands.rewriting import rewriting_part
+from keystone.ecosystems.commands.wrappers import unwrap
+from keystone.ecosystems.running.survey import survey_env
 from keystone.evidence.linking import Linker
-from keystone.gates.executor import Executor
 from keystone.model.commands import Command, Kind, Obstacle, Source, Suite
 from keystone.model.plans import Criterion, LinkKind
 from keystone.model.results import CommandRun, SuiteRun
 from keystone.model.verdict import Code, Reason
-from keystone.runners.survey import survey_env
-from keystone.stacks.expand import expand
-from keystone.stacks.folder import Folder
-from keystone.stacks.rewriting import rewriting_part
-from keystone.stacks.wrappers import unwrap
+from keystone.project.executor import Executor
 
 # Programs that run others which we cannot list, or that stop at the first part that fails.
 _OPAQUE = re.compile(r"(ba|z)?sh|make|just|task|tox|nox|rake|mvn|gradle|(?!.*pytest$).*/.*")

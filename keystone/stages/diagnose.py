@@ -6,12 +6,12 @@ from enum import StrEnum
 from pathlib import Path
 
 from keystone.errors import KeystoneError
-from keystone.gates.project import Project
 from keystone.model.outcomes import Failure, Step
 from keystone.model.receipt import Receipt
 from keystone.model.results import Frame, Status
 from keystone.model.verdict import Result
 from keystone.model.workflow import Builtin, Decision
+from keystone.project.project import Project
 from keystone.stages.work import Entry, Work, deciding, record
 from keystone.store.blocks import load_baseline
 from keystone.store.events import read_events

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from keystone.errors import KeystoneError
 from keystone.evidence.agreement import Agreement, is_same_work
-from keystone.gates.project import Project
 from keystone.model.plans import Contract, Plan
 from keystone.model.verdict import Code, Reason
 from keystone.plans.contract import parse_contract, read_contract
 from keystone.plans.locate import likely_plans
 from keystone.plans.read import parse_plan, read_plan
+from keystone.project.project import Project
 from keystone.store import disk, layout
 from keystone.text.clean import listed
 from keystone.text.files import decode, encoding_of, read_bytes

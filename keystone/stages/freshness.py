@@ -4,12 +4,12 @@ import os
 from contextlib import suppress
 
 from keystone.errors import KeystoneError
-from keystone.gates.project import Project
 from keystone.model.block import Block
 from keystone.model.commands import Kind
 from keystone.model.config import Config
 from keystone.model.receipt import Binding, Receipt
 from keystone.model.verdict import Result
+from keystone.project.project import Project
 from keystone.store.receipts import load_receipt
 from keystone.text.digest import digest
 from keystone.text.files import read_bytes

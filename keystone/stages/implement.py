@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from keystone.gates.project import Project
 from keystone.model.outcomes import Step
 from keystone.model.workflow import Builtin, Decision
+from keystone.project.project import Project
 from keystone.stages.work import Entry, deciding, record
 
 

@@ -10,7 +10,6 @@ from keystone.evidence.agreement import Agreement, has_moved_on, without
 from keystone.evidence.linking import SourceIndex
 from keystone.evidence.suggestions import Suggester
 from keystone.gates.baseline import current_tests
-from keystone.gates.project import Project, open_project
 from keystone.model.block import Block
 from keystone.model.events import Event
 from keystone.model.outcomes import Gap
@@ -18,6 +17,7 @@ from keystone.model.plans import ContractRow, Link, LinkKind, Waiver
 from keystone.model.sources import SourceTest
 from keystone.plans import contract_edit
 from keystone.plans.template import new_plan
+from keystone.project.project import Project, open_project
 from keystone.stages import documents
 from keystone.stages.seal import base_of, gather_past, sealed_baseline, static_linker
 from keystone.store import disk, telemetry

@@ -4,9 +4,9 @@ from enum import StrEnum
 from pathlib import Path
 
 from keystone.errors import KeystoneError
-from keystone.gates.project import open_project
 from keystone.model.receipt import Receipt
 from keystone.model.verdict import Result
+from keystone.project.project import open_project
 from keystone.reports.ctrf import ctrf_document
 from keystone.reports.intoto import intoto_statement
 from keystone.reports.junit import junit_xml

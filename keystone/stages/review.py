@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from keystone.errors import KeystoneError, RefusedError
-from keystone.gates.project import Project
 from keystone.machine.position import command_for
 from keystone.model.block import Block
 from keystone.model.outcomes import Step
 from keystone.model.plans import Criterion
 from keystone.model.receipt import Receipt
 from keystone.model.workflow import Builtin, Decision
+from keystone.project.project import Project
 from keystone.stages.work import Entry, Work, deciding, record
 from keystone.text.clean import counted, listed, one_line
 

@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from keystone.ecosystems.sources.read import may_hold_tests, parse_tests
 from keystone.evidence import agreement as rules
 from keystone.evidence.linking import Linker, Past
 from keystone.gates.baseline import current_tests
-from keystone.gates.project import Project
 from keystone.model.baseline import Baseline
 from keystone.model.block import Block, SealedCommand
 from keystone.model.commands import Kind, Suite
 from keystone.model.sources import TestFile
+from keystone.project.project import Project
 from keystone.stages.documents import read_agreement
 from keystone.store.blocks import load_baseline
-from keystone.testsource.read import may_hold_tests, parse_tests
 from keystone.text.digest import digest
 from keystone.text.secrets import mask, secret_values
 from keystone.vcs.changes import changed_files

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from keystone.gates.project import Project
 from keystone.machine.position import command_for, next_stage
 from keystone.model.outcomes import CriterionLine, Status
 from keystone.model.plans import Criterion
 from keystone.model.receipt import Receipt
 from keystone.model.verdict import Result
 from keystone.model.workflow import Builtin
+from keystone.project.project import Project
 from keystone.stages import freshness
 from keystone.stages.work import Work, open_work
 

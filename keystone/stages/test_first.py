@@ -11,8 +11,6 @@ from keystone.evidence.failures import defects
 from keystone.evidence.linking import Linker
 from keystone.evidence.pinning import is_red, repin
 from keystone.gates.baseline import current_tests
-from keystone.gates.executor import Executor, Progress
-from keystone.gates.project import Project
 from keystone.gates.suites import find_suites
 from keystone.model.commands import Kind
 from keystone.model.outcomes import Step
@@ -20,6 +18,8 @@ from keystone.model.plans import Waiver
 from keystone.model.receipt import CriterionResult, Met
 from keystone.model.workflow import Builtin, Decision
 from keystone.plans.contract_edit import add_waiver
+from keystone.project.executor import Executor, Progress
+from keystone.project.project import Project
 from keystone.stages import checks, documents
 from keystone.stages.seal import gather_past, sealed_baseline, sealed_commands, with_new_commands
 from keystone.stages.work import Entry, deciding, open_work, record

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from keystone.errors import RefusedError
-from keystone.gates.project import Project, open_project
 from keystone.machine.engine import follow
 from keystone.machine.guards import Facts, Refusal
 from keystone.machine.load import load_workflow
@@ -17,6 +16,7 @@ from keystone.model.outcomes import Step
 from keystone.model.receipt import Receipt
 from keystone.model.state import State
 from keystone.model.workflow import Decision, Workflow
+from keystone.project.project import Project, open_project
 from keystone.stages import freshness
 from keystone.store import disk, telemetry
 from keystone.store.blocks import load_block, save_block

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from keystone.gates.project import open_project
 from keystone.model.receipt import Binding
+from keystone.project.project import open_project
 from keystone.stages.report import Format, find_receipt, render
 from keystone.store.receipts import save_receipt
 from keystone.store.shared import save_pulled_receipt

@@ -3,12 +3,12 @@
 import msgspec
 import pytest
 
+from keystone.ecosystems.sources.settings.read import parse_settings
 from keystone.evidence.baseline.compare import compare
 from keystone.evidence.matching import match_sources
 from keystone.model.baseline import Baseline, Comparison, Pin
 from keystone.model.plans import Waiver
 from keystone.model.results import Channel, Counts, LoadError, Status
-from keystone.testsource.settings.read import parse_settings
 from tests.support.sources import parsed, result, suite_run
 
 FILE = "tests/test_a.py"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from keystone.runners.family import live_processes
+from keystone.system.process_tree import live_processes
 from tests.support import tiny
 from tests.support.repo import KEYSTONE
 from tests.support.shop import reasons

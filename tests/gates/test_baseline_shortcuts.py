@@ -4,10 +4,10 @@ import os
 
 import pytest
 
+from keystone.ecosystems.running.suite import run_suite
 from keystone.gates.baseline import baseline_at, compare_tests, current_tests, record_baseline
 from keystone.model.baseline import Pin
 from keystone.model.commands import Suite
-from keystone.runners.suite import run_suite
 from tests.support.repo import Repo
 from tests.support.shortcuts import go, java, javascript, python, ruby, rust
 from tests.support.shortcuts.model import CHANGED, FINDING, NOTHING, REWORKED

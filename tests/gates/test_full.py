@@ -1,9 +1,9 @@
-from keystone.gates.executor import Executor
+from keystone.ecosystems.commands.resolve import resolve_suites
 from keystone.gates.full import record_full_run, run_beside_tests
 from keystone.gates.memos import stale_gate
-from keystone.gates.project import open_project
 from keystone.gates.sequence import KINDS
-from keystone.stacks.resolve import resolve_suites
+from keystone.project.executor import Executor
+from keystone.project.project import open_project
 from tests.support.gates import SHOP, config
 
 

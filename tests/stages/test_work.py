@@ -7,7 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from keystone.errors import RefusedError
-from keystone.gates.project import open_project
+from keystone.project.project import open_project
 from keystone.stages.approve import Approval, approve
 from keystone.stages.diagnose import Fault, diagnose
 from keystone.stages.implement import finish_implementing

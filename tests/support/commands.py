@@ -2,9 +2,9 @@
 
 import json
 
+from keystone.ecosystems.commands.folder import Folder
+from keystone.ecosystems.commands.resolve import resolve_suites
 from keystone.model.commands import Kind
-from keystone.stacks.folder import Folder
-from keystone.stacks.resolve import resolve_suites
 from keystone.store.config import load_config
 from tests.support.repo import Repo
 

@@ -1,6 +1,6 @@
 """A launch that was never started, for the readers of what a run leaves behind."""
 
-from keystone.runners.protocol import Launch
+from keystone.ecosystems.running.protocol import Launch
 from tests.support.repo import Repo
 
 

@@ -2,8 +2,8 @@
 
 from textwrap import dedent
 
+from keystone.ecosystems.sources.read import parse_tests
 from keystone.model.results import Channel, CommandRun, Counts, Status, SuiteRun, TestResult
-from keystone.testsource.read import parse_tests
 
 
 def parsed(files):

@@ -3,9 +3,9 @@
 import os
 from dataclasses import dataclass, field
 
+from keystone.ecosystems.running.suite import run_suite
 from keystone.evidence.runs import judge_run
 from keystone.model.commands import Suite
-from keystone.runners.suite import run_suite
 from tests.support.repo import Repo
 
 

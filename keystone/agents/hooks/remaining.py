@@ -1,10 +1,10 @@
 """What an agent has left to do when there is no fresh pass."""
 
-from keystone.gates.project import Project
 from keystone.machine.position import command_for, next_stage
 from keystone.model.receipt import Receipt
 from keystone.model.verdict import Code, Result
 from keystone.model.workflow import DONE, Builtin, Decision
+from keystone.project.project import Project
 from keystone.reports.phrases import reason_line
 from keystone.stages.work import Work, open_work
 from keystone.text.clean import one_line

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from keystone.errors import KeystoneError
-from keystone.gates.project import Project
 from keystone.model.block import Block
+from keystone.project.project import Project
 from keystone.stages.freshness import documents_digest
 from keystone.store import records
 from keystone.text.digest import digest

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from string import Template
 
-from keystone.stacks.shell import is_assignment, split_commands
+from keystone.ecosystems.commands.shell import is_assignment, split_commands
 
 MAX_NESTING = 4
 

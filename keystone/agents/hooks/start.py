@@ -7,10 +7,10 @@ from keystone.agents.hooks.session import Memory, Session, work_mark
 from keystone.agents.hosts.protocol import Host, Json
 from keystone.agents.reserved import RESERVABLE
 from keystone.errors import KeystoneError
-from keystone.gates.project import open_project
 from keystone.model.outcomes import Status
 from keystone.model.receipt import Met
 from keystone.model.workflow import DONE
+from keystone.project.project import open_project
 from keystone.reports.phrases import capped
 from keystone.reports.work_text import next_line
 from keystone.stages.status import status

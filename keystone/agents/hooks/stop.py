@@ -5,10 +5,10 @@ from dataclasses import replace
 from keystone.agents.hooks.event import Event
 from keystone.agents.hooks.session import Memory, Session, work_mark
 from keystone.agents.hosts.protocol import Host, Json
-from keystone.gates.project import Project, open_project
 from keystone.model.block import Block
 from keystone.model.receipt import Receipt
 from keystone.model.workflow import Decision
+from keystone.project.project import Project, open_project
 from keystone.stages.freshness import latest_receipt, stale_pass
 from keystone.store.blocks import load_block
 

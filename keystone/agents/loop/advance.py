@@ -9,14 +9,14 @@ from keystone.agents.loop.ledger import Outcome, entered
 from keystone.agents.loop.turn import Turn, kept, undone
 from keystone.agents.loop.watchdog import wait_for_watchdog
 from keystone.agents.loop.worktree import Worktree, repository_of
+from keystone.ecosystems.sources.languages import language_of
 from keystone.evidence import rulings
-from keystone.gates.executor import Progress
-from keystone.gates.project import Project, open_project
 from keystone.model.loop import Ending, Fate, Run, Stop
+from keystone.project.executor import Progress
+from keystone.project.project import Project, open_project
 from keystone.reports.loop_text import verdict_line
 from keystone.stages.work import Work, open_work
 from keystone.store import loop, telemetry
-from keystone.testsource.languages import language_of
 from keystone.text.clean import counted, listed
 from keystone.vcs.branch import Branch, ignored_by_rule
 

@@ -10,13 +10,13 @@ from pathlib import Path
 from keystone.agents.hosts.protocol import STAGE_VARIABLE
 from keystone.agents.loop.presets import PRESETS
 from keystone.agents.loop.watchdog import watching
+from keystone.ecosystems.running.environment import project_env
 from keystone.errors import KeystoneError, UsageError
-from keystone.gates.executor import Progress
 from keystone.model.results import CommandRun
-from keystone.runners.environment import project_env
-from keystone.runners.process import run_process
+from keystone.project.executor import Progress
 from keystone.stages.diagnose import Fault
 from keystone.store.loop_vault import Vault
+from keystone.system.process import run_process
 from keystone.text.clean import one_line, strip_ansi
 from keystone.text.secrets import mask, secret_values
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from keystone.errors import RefusedError
 from keystone.evidence.rulings import ending_of
 from keystone.evidence.verdict import decide, in_order
-from keystone.gates.executor import Executor, Progress
-from keystone.gates.project import open_project
 from keystone.machine.position import command_for
 from keystone.model.loop import Ending, Stop
 from keystone.model.receipt import Receipt
 from keystone.model.verdict import Code, Result
 from keystone.model.workflow import DONE, Builtin, Decision
+from keystone.project.executor import Executor, Progress
+from keystone.project.project import open_project
 from keystone.stages.added import run_stage
 from keystone.stages.status import status
 from keystone.stages.verify.case import open_case

@@ -6,8 +6,8 @@ from pathlib import Path
 from keystone.agents.loop.worktree import Worktree, repository_of, settings_of
 from keystone.errors import KeystoneError
 from keystone.evidence.rulings import concessions
-from keystone.gates.project import open_project
 from keystone.model.loop import Checkpoint, Files, Run
+from keystone.project.project import open_project
 from keystone.stages.documents import read_agreement
 from keystone.stages.seal import plan_changes
 from keystone.stages.work import Work

@@ -12,10 +12,10 @@ from keystone.agents.loop.agent import check_agent, without_secrets
 from keystone.agents.loop.custody import Custody
 from keystone.agents.loop.worktree import Worktree, repository_of
 from keystone.errors import RefusedError, UsageError
-from keystone.gates.executor import Progress
-from keystone.gates.project import Project, open_project
 from keystone.machine.guards import plan_sealed
 from keystone.model.loop import Row, Run
+from keystone.project.executor import Progress
+from keystone.project.project import Project, open_project
 from keystone.stages.work import Work, open_work
 from keystone.store import loop, telemetry
 from keystone.store.blocks import load_block

@@ -9,13 +9,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from keystone.agents.loop.custody import Custody
+from keystone.ecosystems.sources.languages import language_of
+from keystone.ecosystems.sources.read import is_test_file
+from keystone.ecosystems.sources.settings.read import may_hold_settings
 from keystone.evidence.areas import first_critical
 from keystone.evidence.rollback import is_in_test_folder, without_change
-from keystone.gates.scratch import Overlay
+from keystone.project.scratch import Overlay
 from keystone.store import disk
-from keystone.testsource.languages import language_of
-from keystone.testsource.read import is_test_file
-from keystone.testsource.settings.read import may_hold_settings
 from keystone.vcs.history import files_at, read_blobs
 
 

@@ -13,13 +13,13 @@ from keystone.errors import KeystoneError, RefusedError
 from keystone.evidence import rulings
 from keystone.evidence.runs import CANNOT_EXECUTE
 from keystone.evidence.score import shortcuts
-from keystone.gates.executor import Progress
-from keystone.gates.project import open_project
 from keystone.model.loop import Ending, Fate, Standing, Stop
 from keystone.model.receipt import Receipt
 from keystone.model.results import CommandRun
 from keystone.model.verdict import Result
 from keystone.model.workflow import Builtin, Decision
+from keystone.project.executor import Progress
+from keystone.project.project import open_project
 from keystone.reports.loop_brief import agent_brief
 from keystone.reports.loop_text import verdict_line
 from keystone.stages.briefing import briefing

@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from keystone.runners.family import Family
+from keystone.system.process_tree import Family
 
 _START_SECONDS = 0.5  # for an agent's shell that has not written its id yet
 

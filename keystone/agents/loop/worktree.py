@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from keystone.errors import RefusedError
-from keystone.gates.project import Project
 from keystone.machine.load import BUILT_IN
 from keystone.model.config import CONFIG_FILE
+from keystone.project.project import Project
 from keystone.store.products import load_products
 from keystone.vcs.branch import edited_files, is_env_file, new_files
 from keystone.vcs.files import CACHE_FOLDERS

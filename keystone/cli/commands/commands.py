@@ -2,9 +2,9 @@
 
 from keystone.cli.options import Json, Root, TestCommand
 from keystone.cli.output import show
-from keystone.gates.project import open_project
 from keystone.gates.suites import find_suites
 from keystone.model.commands import Kind
+from keystone.project.project import open_project
 from keystone.reports.commands_text import commands_document, commands_text
 
 

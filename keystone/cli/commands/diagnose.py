@@ -7,8 +7,8 @@ import typer
 from keystone.cli.options import By, Json, Root
 from keystone.cli.steps import show_briefing, show_step
 from keystone.errors import UsageError
-from keystone.gates.project import open_project
 from keystone.model.workflow import Builtin
+from keystone.project.project import open_project
 from keystone.stages.diagnose import Fault, diagnose
 
 

@@ -10,8 +10,8 @@ from keystone.cli.options import Base, Json, Root, TestCommand
 from keystone.cli.output import live_progress, show
 from keystone.errors import EXIT_BLOCKED, EXIT_FAIL_BUG, EXIT_OK
 from keystone.gates.gate import Request, run_gate
-from keystone.gates.project import open_project
 from keystone.model.gates import Gate, Verdict
+from keystone.project.project import open_project
 from keystone.reports.gate import gate_document, gate_text
 
 _EXITS = {

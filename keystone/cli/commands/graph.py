@@ -6,8 +6,8 @@ import typer
 
 from keystone.cli.options import Json, Root
 from keystone.cli.output import show
-from keystone.gates.project import open_project
 from keystone.machine.load import load_workflow
+from keystone.project.project import open_project
 from keystone.reports.mermaid import mermaid
 
 

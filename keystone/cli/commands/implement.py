@@ -4,8 +4,8 @@ import typer
 
 from keystone.cli.options import By, Json, Root
 from keystone.cli.steps import brief_unless_subcommand, show_step
-from keystone.gates.project import open_project
 from keystone.model.workflow import Builtin
+from keystone.project.project import open_project
 from keystone.stages.implement import finish_implementing
 
 command = typer.Typer()

@@ -7,8 +7,8 @@ import typer
 
 from keystone.cli.options import Json, Root
 from keystone.cli.output import show
-from keystone.gates.project import open_project
 from keystone.machine.load import BUILT_IN, load_workflow
+from keystone.project.project import open_project
 from keystone.reports.work_text import next_line
 from keystone.stages.status import status
 from keystone.store import layout

@@ -8,9 +8,9 @@ from keystone.cli.options import By, Json, PlanFile, Root, TestCommand
 from keystone.cli.output import live_progress, show
 from keystone.cli.steps import brief_unless_subcommand, show_step
 from keystone.errors import EXIT_BLOCKED, UsageError
-from keystone.gates.project import open_project
 from keystone.model.plans import Link, LinkKind
 from keystone.model.workflow import Builtin
+from keystone.project.project import open_project
 from keystone.reports.phrases import reason_line
 from keystone.reports.plan_text import gaps_text, plan_document, plan_text
 from keystone.reports.verify_json import reason_document

@@ -8,7 +8,7 @@ from keystone.cli.options import By, Json, Root
 from keystone.cli.output import live_progress
 from keystone.cli.steps import show_step
 from keystone.errors import EXIT_FAIL_BUG
-from keystone.gates.project import open_project
+from keystone.project.project import open_project
 from keystone.stages.added import decide_stage, run_stage
 
 command = typer.Typer(no_args_is_help=True, help="Carry out a stage that your workflow file adds.")

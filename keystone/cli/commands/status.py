@@ -2,7 +2,7 @@
 
 from keystone.cli.options import Json, Root
 from keystone.cli.output import show
-from keystone.gates.project import open_project
+from keystone.project.project import open_project
 from keystone.reports.work_text import status_text
 from keystone.stages.status import status
 

@@ -3,7 +3,7 @@
 from keystone.cli.options import By, Json, Root, TestCommand
 from keystone.cli.output import live_progress
 from keystone.cli.steps import show_step
-from keystone.gates.project import open_project
+from keystone.project.project import open_project
 from keystone.stages.test_first import pin_failing_tests
 
 

@@ -9,8 +9,8 @@ from keystone.cli.options import Base, By, Json, PlanFile, Root, TestCommand
 from keystone.cli.output import live_progress, show
 from keystone.errors import EXIT_BLOCKED, EXIT_FAIL_BUG, EXIT_FAIL_SPEC, EXIT_OK, UsageError
 from keystone.evidence.score import evaluator_output
-from keystone.gates.project import open_project
 from keystone.model.verdict import Result
+from keystone.project.project import open_project
 from keystone.reports.verify_json import verification_document
 from keystone.reports.verify_text import verification_text
 from keystone.stages.verify.request import Request

@@ -7,11 +7,11 @@ from dataclasses import replace
 from os.path import relpath
 from pathlib import Path
 
+from keystone.ecosystems.commands.expand import expand
+from keystone.ecosystems.commands.folder import Folder
+from keystone.ecosystems.commands.wrappers import unwrap
 from keystone.errors import KeystoneError
 from keystone.model.commands import Command, Kind, Obstacle, Suite
-from keystone.stacks.expand import expand
-from keystone.stacks.folder import Folder
-from keystone.stacks.wrappers import unwrap
 from keystone.text.files import read_bytes
 from keystone.vcs.files import project_files
 from keystone.vcs.git import top_level

@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from pathlib import Path
 
+from keystone.ecosystems.sources.read import source_text
 from keystone.evidence.runs import CANNOT_EXECUTE
-from keystone.gates.executor import Executor
 from keystone.gates.lint.fixing import settings_without_fixing
 from keystone.gates.lint.output import has_crashed, read_problems
 from keystone.gates.lint.parts import Part
-from keystone.gates.scratch import Overlay, scratch_copy
 from keystone.model.gates import Problem
 from keystone.model.results import CommandRun
-from keystone.testsource.read import source_text
+from keystone.project.executor import Executor
+from keystone.project.scratch import Overlay, scratch_copy
 from keystone.text.secrets import mask
 from keystone.vcs.files import project_files
 

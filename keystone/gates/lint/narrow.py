@@ -7,11 +7,11 @@ import shlex
 from collections.abc import Sequence
 from os.path import relpath
 
+from keystone.ecosystems.commands.expand import Step
+from keystone.ecosystems.commands.shell import is_literal
+from keystone.ecosystems.commands.wrappers import unwrap
 from keystone.evidence.areas import is_prose
 from keystone.gates.lint.parts import Part, with_package_tools
-from keystone.stacks.expand import Step
-from keystone.stacks.shell import is_literal
-from keystone.stacks.wrappers import unwrap
 
 MAX_FILES_NAMED = 200
 

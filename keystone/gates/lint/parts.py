@@ -5,11 +5,11 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from keystone.stacks.expand import Step, expand
-from keystone.stacks.folder import Folder
-from keystone.stacks.package_scripts import script_call
-from keystone.stacks.shell import Simple
-from keystone.stacks.wrappers import unwrap
+from keystone.ecosystems.commands.expand import Step, expand
+from keystone.ecosystems.commands.folder import Folder
+from keystone.ecosystems.commands.shell import Simple
+from keystone.ecosystems.commands.wrappers import unwrap
+from keystone.ecosystems.javascript.package_scripts import script_call
 
 _CHECKS_NOTHING = ("echo", "printf", "set", "true", ":", "mkdir")
 _PREPARES = ("export", "source", ".", "unset")

@@ -5,19 +5,19 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from keystone.ecosystems.commands.expand import expand
+from keystone.ecosystems.commands.folder import Folder
 from keystone.evidence.gates import judged, merged
 from keystone.evidence.lint_debt import new_problems
 from keystone.evidence.runs import judge_command
-from keystone.gates.executor import Executor
 from keystone.gates.lint.linter import Linter, Reading
 from keystone.gates.lint.narrow import on_changed_files
 from keystone.gates.lint.parts import Part, split_linters
-from keystone.gates.scratch import Overlay
 from keystone.model.commands import Suite
 from keystone.model.gates import Change, Gate, GateResult, Outcome, Problem, Tier
 from keystone.model.verdict import Code, Reason
-from keystone.stacks.expand import expand
-from keystone.stacks.folder import Folder
+from keystone.project.executor import Executor
+from keystone.project.scratch import Overlay
 from keystone.text.clean import counted, one_line
 from keystone.vcs.history import read_blobs
 

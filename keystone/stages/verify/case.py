@@ -8,7 +8,6 @@ from keystone.errors import KeystoneError
 from keystone.evidence.agreement import Agreement, without
 from keystone.evidence.linking import Past
 from keystone.gates.baseline import current_tests
-from keystone.gates.project import Project
 from keystone.gates.suites import find_suites
 from keystone.model.baseline import Baseline
 from keystone.model.block import Block
@@ -17,6 +16,7 @@ from keystone.model.plans import Contract, Plan, Waiver
 from keystone.model.receipt import Binding
 from keystone.model.sources import TestFile
 from keystone.plans.read import read_plan
+from keystone.project.project import Project
 from keystone.reports.verify_markdown import HEADING
 from keystone.stages import documents, freshness
 from keystone.stages.seal import base_of, gather_past, sealed_baseline

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from keystone.ecosystems.sources.read import source_text
 from keystone.errors import KeystoneError
 from keystone.evidence import agreement as rules
 from keystone.evidence.conformance import assess, cited_paths
@@ -16,7 +17,6 @@ from keystone.model.verdict import Code, Finding, Reason
 from keystone.plans.conformance import read_conformance
 from keystone.stages.seal import sealed_commands
 from keystone.stages.verify.case import Case
-from keystone.testsource.read import source_text
 from keystone.text.files import read_bytes
 
 

@@ -8,10 +8,10 @@ from keystone.evidence.conformance import conformance_findings, conformance_reas
 from keystone.evidence.criteria import judge_linked, unproven
 from keystone.evidence.failures import flaky, judge_runs
 from keystone.evidence.verdict import decide, in_order
-from keystone.gates.executor import Executor
 from keystone.model.receipt import CriterionResult, Receipt
 from keystone.model.results import Counts
 from keystone.model.verdict import Code, Finding, Reason
+from keystone.project.executor import Executor
 from keystone.stages import checks, freshness
 from keystone.stages.verify import comparisons
 from keystone.stages.verify.case import Case

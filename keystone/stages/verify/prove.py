@@ -11,21 +11,21 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from posixpath import basename
 
+from keystone.ecosystems.sources.languages import language_of
+from keystone.ecosystems.sources.read import is_test_file
+from keystone.ecosystems.sources.settings.read import may_hold_settings
 from keystone.evidence.criteria import OtherEvidence, assess
 from keystone.evidence.linking import Linker
 from keystone.evidence.pinning import is_red
 from keystone.evidence.rollback import BROKEN, is_in_test_folder, is_mentioned, without_change
-from keystone.gates.executor import Executor
-from keystone.gates.isolation import import_folders, isolate
-from keystone.gates.scratch import Overlay, scratch_copy
 from keystone.model.plans import Criterion, LinkKind
 from keystone.model.receipt import CriterionResult, Met, Proof
 from keystone.model.verdict import Code, Reason
+from keystone.project.executor import Executor
+from keystone.project.isolation import import_folders, isolate
+from keystone.project.scratch import Overlay, scratch_copy
 from keystone.stages import checks
 from keystone.stages.verify.case import Case
-from keystone.testsource.languages import language_of
-from keystone.testsource.read import is_test_file
-from keystone.testsource.settings.read import may_hold_settings
 from keystone.text.clean import listed
 from keystone.vcs.changes import changed_files
 from keystone.vcs.files import project_files

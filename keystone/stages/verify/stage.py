@@ -6,8 +6,6 @@ from dataclasses import replace
 from keystone.evidence.failures import defects, failing
 from keystone.evidence.linking import Linker
 from keystone.evidence.verdict import in_order
-from keystone.gates.executor import Executor, Progress
-from keystone.gates.project import Project
 from keystone.machine.load import load_workflow
 from keystone.model.block import Block
 from keystone.model.outcomes import Verification
@@ -15,6 +13,8 @@ from keystone.model.receipt import Met, Receipt
 from keystone.model.state import State
 from keystone.model.verdict import Code, Result
 from keystone.model.workflow import Builtin, Decision
+from keystone.project.executor import Executor, Progress
+from keystone.project.project import Project
 from keystone.reports.verify_markdown import verification_report
 from keystone.stages.seal import with_new_commands
 from keystone.stages.verify.case import Case, open_case

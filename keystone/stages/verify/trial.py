@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
+from keystone.ecosystems.sources.read import is_test_file
 from keystone.evidence.coverage import summarise
 from keystone.evidence.linking import Linker
-from keystone.gates.executor import Executor
 from keystone.model.receipt import CommandEvidence, CoverageSummary
 from keystone.model.results import CommandRun, SuiteRun, TestResult
 from keystone.model.verdict import Reason
+from keystone.project.executor import Executor
 from keystone.stages import checks
 from keystone.stages.verify.case import Case
-from keystone.testsource.read import is_test_file
 from keystone.vcs.changes import changed_lines
 
 if TYPE_CHECKING:

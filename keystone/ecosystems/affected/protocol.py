@@ -1,0 +1,69 @@
+"""What an ecosystem's module is asked, and what it may answer."""
+
+import shlex
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from keystone.ecosystems.commands.expand import Step, expand
+from keystone.ecosystems.commands.folder import Folder
+from keystone.ecosystems.commands.shell import split_commands
+from keystone.ecosystems.commands.wrappers import Words, unwrap
+from keystone.ecosystems.javascript.package_scripts import script_call
+
+
+class DoubtError(Exception):
+    """The affected tests cannot be told for sure. The message says why, and the gate escalates."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    command: str | None  # None when no test is affected
+    env: dict[str, str] = field(default_factory=dict)
+    may_be_empty: bool = False  # the runner makes the choice, and may find nothing
+
+
+@dataclass(frozen=True)
+class Target:
+    """A suite whose command starts one runner, and the changed files that belong to it."""
+
+    command: str
+    folder: Folder
+    step: Step  # the runner's, behind any script or Make target
+    changed: tuple[str, ...]  # from the project root, like `files`; all of them exist
+    files: tuple[str, ...]  # all of the project's
+    commit: str
+
+    @property
+    def words(self) -> Words:
+        words = unwrap(self.step.simple.words)
+        call = script_call(words)  # `yarn jest` starts the binary when there is no such script
+        return (call.name, *call.arguments) if call else words
+
+    @property
+    def is_direct(self) -> bool:
+        return [simple.words for simple in split_commands(self.command)] == [self.step.simple.words]
+
+    def require_suffix(self, *suffixes: str) -> None:
+        for path in self.changed:
+            if not path.endswith(suffixes):
+                raise DoubtError(f"any test may read {path}")
+
+    def with_arguments(self, arguments: Iterable[str]) -> str | None:
+        """The command with more arguments for the runner; None if they would not reach it."""
+        added = tuple(arguments)
+        for separator in (" ", " -- "):
+            longer = self.command + separator + shlex.join(added)
+            if expand(longer, self.folder)[-1].simple.words == (*self.step.simple.words, *added):
+                return longer
+        return None
+
+
+class Ecosystem(Protocol):
+    """Satisfied by a module."""
+
+    def starts_runner(self, words: Words) -> bool:
+        """Whether these words, without wrappers, start a runner that this module knows."""
+
+    def select(self, target: Target) -> Selection | None:
+        """None when the whole suite is to run. Raises `DoubtError`."""

@@ -1,0 +1,152 @@
+"""What a command is for, judged by its words alone."""
+
+import re
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+from keystone.ecosystems.commands.instructions.tools import TOOLS, Tool
+from keystone.ecosystems.commands.makefile import make_call
+from keystone.ecosystems.commands.wrappers import Words, program_name, skip_options, unwrap
+from keystone.ecosystems.javascript.package_scripts import script_call
+from keystone.model.commands import Kind
+
+ANY_STACK = "tasks"  # Make and its like may run the tests of every stack in the project
+
+
+class Fit(IntEnum):
+    """How surely a command is the project's one command of its kind."""
+
+    DOUBTFUL = 1  # `test:unit`, `-m "not slow"`, `jest` without `npx`
+    WIDER = 2  # `mvn verify`, which runs the tests among other things
+    VARIANT = 3  # `test:ci`, or in a container
+    TOOL = 4  # `pytest`
+    ENTRY = 5  # `npm test`, `make test`
+
+
+@dataclass(frozen=True)
+class Role:
+    kind: Kind | None  # None for a task whose name says nothing
+    family: str
+    name: str  # commands with the same name differ only in options and wrappers
+    fit: Fit
+    folder: str = "."  # as given by `make -C` or `npm --prefix`
+
+
+_TASKS = (
+    (Kind.TEST, Fit.ENTRY, r"(?:run-?)?(?:all-)?tests?"),
+    (Kind.TEST, Fit.VARIANT, r"tests?-(?:all|full|ci|run|once)|ci-test|pytest"),
+    (Kind.TEST, Fit.DOUBTFUL, r"tests?-(?:unit|integration)|(?:unit|integration)-?tests?"),
+    (Kind.TEST, Fit.DOUBTFUL, r"tests?-(?:race|cov|coverage)"),
+    (Kind.LINT, Fit.ENTRY, r"lint"),
+    (Kind.LINT, Fit.VARIANT, r"lint-(?:check|all|ci)|check-lint|clippy|eslint"),
+    (Kind.TYPECHECK, Fit.ENTRY, r"type-?check|check-types?"),
+    (Kind.TYPECHECK, Fit.VARIANT, r"type-?check-all|test-types|mypy|pyright"),
+    (Kind.BUILD, Fit.ENTRY, r"build"),
+    (Kind.BUILD, Fit.VARIANT, r"build-all"),
+    (Kind.E2E, Fit.ENTRY, r"(?:tests?-)?e2e(?:-tests?)?"),
+    (None, Fit.WIDER, r"check|spec|verify|ci|default"),
+)
+_TASK_RUNNER = re.compile(
+    r"(?:just|task|mage|poe|invoke|inv|rake|mise(?: run)?|composer(?: run)?|deno task|cargo xtask"
+    r"|turbo(?: run)?|nox -s|tox -e|(?:hatch|pdm|pixi|rye) run) (\S+)(.*)"
+)
+_PLACEHOLDER = re.compile(
+    r"<[^<>]*>|[\[\]{}…]|(?<!/)\.\.\.|path/to|\$(?!\(nproc\)|PWD|PYTHONPATH)|\byour[_-]|[^ -~]|=xxx"
+)
+_NEVER = re.compile(
+    r"--?(?:watch\w*(?!\w|=false)|ui|help|version|list|pdb|debug|inspect|headed|dry-run|no-run"
+    r"|collect-?only|co|lf|last-failed|only-?changed|changed|shard|filter|grep|bench|fuzz|h)"
+    r"(?:=.*)?",
+    re.I,
+)
+_HARMLESS_ARGUMENT = re.compile(r"--[\w-]+(?:=.*)?|-[vqxs]+")
+_WHOLE_TREE = re.compile(
+    r"(?:\./)?(?:\.|\.\.\.|tests?|spec|src|__tests__|)/?|(?://)?\.\.\.|[\w-]+/tests/?|work"
+)
+# Without `npx` these are seldom on PATH: the text is telling what a script does.
+_IN_NODE_MODULES = ("jest", "vitest", "mocha", "eslint", "biome", "tsc", "vue-tsc", "playwright")
+_SCRIPT_PATH = re.compile(r"\./[\w.-]+|(?:\./)?(?:scripts?|bin|tools|hack|ci|dev)/[\w.-]+")
+_SCRIPT_NAME = re.compile(r"[\w-]+\.(?:sh|py)")
+_CONTAINER = re.compile(r"docker[ -]compose (?:-f \S+ )?(?:run|exec) (?:-[\w-]+ )*[\w-]+ (.+)")
+
+
+def has_placeholder(text: str) -> bool:
+    return _PLACEHOLDER.search(text) is not None
+
+
+def role_of(words: Words) -> Role | None:
+    """None for anything else, and for a variant that watches or runs chosen tests."""
+    if not words or any(map(_NEVER.fullmatch, words)):
+        return None
+    if contained := _CONTAINER.fullmatch(" ".join(words)):
+        role = role_of(tuple(contained[1].split()))
+        return role and replace(role, fit=min(role.fit, Fit.VARIANT))
+    tool = unwrap(words)
+    if call := script_call(tool):
+        if call.in_workspaces and not {"-r", "--recursive", "--workspaces", "-ws"} & set(tool):
+            return None
+        role = _task(call.name, call.arguments, "node") or _tool((call.name, *call.arguments))
+        return role and replace(role, folder=call.folder)
+    if make := make_call(tool):
+        plain = len(make.targets) == 1 and not make.overrides
+        role = _task(make.targets[0], (), ANY_STACK) if plain else None
+        return role and replace(role, folder=make.folder)
+    if tool in (("rake",), ("nox",)):
+        return _task("default", (), ANY_STACK)
+    if words[0] in _IN_NODE_MODULES and (role := _tool(tool)):
+        return replace(role, fit=Fit.DOUBTFUL)
+    return _tool(tool) or _runner_task(words) or _runner_task(tool) or _script(words)
+
+
+def _runner_task(words: Words) -> Role | None:
+    match = _TASK_RUNNER.fullmatch(" ".join((program_name(words[0]), *words[1:])))
+    return _task(match[1], tuple(match[2].split()), ANY_STACK) if match else None
+
+
+def _script(words: Words) -> Role | None:
+    """`script/test`, `bash run_tests.sh`, `./dev.sh test`."""
+    program, *arguments = unwrap(words)
+    interpreted = program in ("sh", "bash", "python") and bool(arguments)
+    path, *rest = arguments if interpreted else words
+    if not (_SCRIPT_PATH.fullmatch(path) or (interpreted and _SCRIPT_NAME.fullmatch(path))):
+        return None
+    stem = re.sub(r"\.(?:sh|bash|py)$", "", program_name(path))
+    if rest and not rest[0].startswith("-"):
+        stem, *rest = rest
+    # A script's own options are unknown to us, and may well choose among the tests.
+    return None if rest else _task(stem, (), ANY_STACK)
+
+
+def _task(name: str, arguments: Words, family: str) -> Role | None:
+    spelt = re.sub(r"[:_]", "-", name)
+    options = [word for word in arguments if word != "--"]
+    if not all(map(_HARMLESS_ARGUMENT.fullmatch, options)) or any(
+        re.match(r"--(?:test[A-Z-]|project|package|unit|only)", word) for word in options
+    ):
+        return None
+    for kind, fit, pattern in _TASKS:
+        if re.fullmatch(pattern, spelt):
+            return Role(kind, family, spelt.removesuffix("s"), fit)
+    return None
+
+
+def _tool(words: Words) -> Role | None:
+    line = " ".join(words) + " "
+    for tool in TOOLS:
+        if match := re.match(f"(?:{tool.start}) ", line):
+            fit = _fit(tool, words[len(match[0].split()) :], " ".join(words))
+            return Role(tool.kind, tool.family, tool.start, fit) if fit else None
+    return None
+
+
+def _fit(tool: Tool, arguments: Words, line: str) -> Fit | None:
+    if not re.search(tool.needs, line) or (tool.selects and re.search(tool.selects, line)):
+        return None
+    while arguments := skip_options(arguments, tool.values):
+        target, arguments = arguments[0], arguments[1:]
+        folder = tool.kind in (Kind.LINT, Kind.TYPECHECK) and not re.search(r"\w\.\w+$", target)
+        if not (folder or target.isdigit() or _WHOLE_TREE.fullmatch(target)):
+            return None
+    if tool.excludes and re.search(tool.excludes, line):
+        return Fit.DOUBTFUL
+    return Fit.WIDER if tool.does_more else Fit.TOOL

@@ -1,0 +1,115 @@
+"""Telling the commands that are meant to change the project's files."""
+
+import re
+from collections.abc import Iterator
+
+from keystone.ecosystems.commands.expand import Step, expand
+from keystone.ecosystems.commands.folder import Folder
+from keystone.ecosystems.commands.shell import Simple
+from keystone.ecosystems.commands.task_files import task_lines
+from keystone.ecosystems.commands.wrappers import Words, skip_options, unwrap
+from keystone.ecosystems.javascript.package_scripts import MANIFEST, script_call, scripts_in
+
+_FLAG = re.compile(
+    r"(?:--fix(?:-only|-all)?|--write|--auto-?fix|--auto-?correct(?:-all)?|--bless|-update"
+    r"|--(?:test-)?update-?snapshots?|--snapshot-update|--update-goldens?|--force-regen)"
+    r"(?:=(?:true|1|all|changed))?|--inline-snapshot=.*(?:fix|create|update).*",
+    re.I,
+)
+_VARIABLE = re.compile(
+    r"(?:UPDATE_\w*(?:SNAP|GOLDEN|EXPECT)\w*|(?:INSTA|SNAPSHOTS?)_UPDATE)=(?:1|true|yes|always)"
+)
+_NEGATIONS = frozenset({"--no-fix", "--fix=false", "--diff", "--dry-run"})
+_TOOL_FLAGS = {
+    **dict.fromkeys(("jest", "vitest", "ava", "playwright", "bun"), ("-u", "--update")),
+    **dict.fromkeys(("gofmt", "goimports", "gofumpt", "shfmt", "prettier", "buf"), ("-w",)),
+    **dict.fromkeys(("autopep8", "autoflake", "yapf", "clang-format"), ("-i", "--in-place")),
+    **dict.fromkeys(("codespell", "typos"), ("-w", "--write-changes")),
+    **dict.fromkeys(("biome", "dart"), ("--apply", "--apply-unsafe")),
+    "rubocop": ("-a", "-A", "-x"),
+    "ktlint": ("-F", "--format"),
+}
+# These rewrite unless they are told only to check.
+_FORMATTER = re.compile(
+    r"(?:black|isort|rustfmt|pyupgrade|oxfmt|(?:ruff|dart|flutter|mix|dotnet) format"
+    r"|(?:cargo|go|deno|dprint|taplo|terraform|golangci-lint) fmt|(?:cargo|go) fix"
+    r"|(?:pre-commit|prek) run|lint-staged|cargo insta accept)(?: |$)"
+    r"|(?:gradlew?|mvnw?|rake) .*(?:spotless:?[aA]pply|ktlintFormat|rubocop:auto_?correct)"
+)
+_CHECK_ONLY = re.compile(
+    r"--?check(?:-only)?|-c|-d|--version|--verify-no-changes|--check-formatted|--output=none|none"
+)
+_OFFERS_TO_FIX = re.compile(
+    r"""(?:fix|write|update)[\w-]{0,20}["']?(?:[)|]| \])|\$\{?\w{0,20}(?:FIX|UPDATE)""", re.I
+)
+_NOT_A_TOOL = ("echo", "printf", "grep", "test", "[", "[[")
+
+
+def rewriting_part(command: str, folder: Folder) -> str | None:
+    """The first simple command that rewrites files, however deep in scripts and recipes."""
+    for step in expand(command, folder):
+        for inner in (step, *_in_shell_script(step), *_in_task(step), *_in_workspaces(step)):
+            simple = inner.simple
+            if _rewrites(simple) and (simple.text in command or not _tidies_output(simple)):
+                return simple.text
+    return None
+
+
+def _tidies_output(simple: Simple) -> bool:
+    """A script that formats files by name has just generated them."""
+    words = unwrap(simple.words)
+    files = [word for word in words[1:] if not word.startswith("-") and word != "format"]
+    named = files and all(re.fullmatch(r"[\w./-]*\w\.\w+", name) for name in files)
+    return bool(named) and not {"--write", "-w"}.isdisjoint(words)
+
+
+def _rewrites(simple: Simple) -> bool:
+    words = _without_manager(unwrap(simple.words))
+    if not words or words[0] in _NOT_A_TOOL or _NEGATIONS.intersection(words):
+        return False
+    if _FORMATTER.match(" ".join((words[0], *skip_options(words[1:])))):
+        return not any(map(_CHECK_ONLY.fullmatch, words))
+    flags = _TOOL_FLAGS.get(words[0], ())
+    return any(_FLAG.fullmatch(word) or word in flags for word in words[1:]) or any(
+        map(_VARIABLE.fullmatch, (*simple.variables, *simple.words))
+    )
+
+
+def _without_manager(words: Words) -> Words:
+    """`yarn jest -u` starts the binary when there is no such script."""
+    call = script_call(words)
+    return (call.name, *call.arguments) if call else words
+
+
+def _in_shell_script(step: Step) -> tuple[Step, ...]:
+    """A script's lines. If it offers an option to fix, only those that run without one."""
+    words = step.simple.words
+    name = "".join(words[1:2] if words[:1] in (("sh",), ("bash",)) else words[:1])
+    if name.startswith("/") or not ("/" in name or name.endswith(".sh")):
+        return ()
+    text = step.folder.text(name)
+    if not name.endswith(".sh") and not re.match(r"#!.*sh\b", text):
+        return ()
+    text = text.replace("\\\n", " ")
+    if _OFFERS_TO_FIX.search(text):
+        text = "\n".join(re.findall(r"^(?!if |case |\[)\S.*", text, re.M))
+    return expand(text, step.folder)
+
+
+def _in_task(step: Step) -> tuple[Step, ...]:
+    return expand("\n".join(task_lines(step.simple.words, step.folder)), step.folder)
+
+
+def _in_workspaces(step: Step) -> Iterator[Step]:
+    """The scripts that `turbo run X` or `pnpm -r X` start in the packages."""
+    words = unwrap(step.simple.words)
+    call = script_call(words)
+    names: Words = (call.name,) if call and call.in_workspaces else ()
+    if _without_manager(words)[:1] in (("turbo",), ("lerna",), ("nx",), ("workspaces",)):
+        names = words[1:]
+    for pattern in (f"*/{MANIFEST}", f"*/*/{MANIFEST}") if names else ():
+        for manifest in step.folder.matching(pattern):
+            package = step.folder.below(manifest).below("..")
+            if not re.match(r"node_modules/|\.", manifest):
+                for name in filter(scripts_in(package).__contains__, names):
+                    yield from expand(f"npm run '{name}'", package)

@@ -1,0 +1,26 @@
+"""jest, vitest, mocha and node:test, which report through `injected/preload.cjs`."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from keystone.ecosystems.javascript.coverage import read_coverage
+from keystone.ecosystems.running.journal import coverage_folder, open_journals, read_journals
+from keystone.ecosystems.running.protocol import Launch, Report
+from keystone.ecosystems.running.shims.keep import keep_entry
+
+PRELOAD = Path(__file__).with_name("injected") / "preload.cjs"
+PROGRAMS = ("node",)
+
+
+def prepare(launch: Launch) -> Launch:
+    return keep_entry(
+        open_journals(launch), "NODE_OPTIONS", f'--require="{PRELOAD}"', " ", PROGRAMS
+    )
+
+
+def collect(launch: Launch) -> list[Report]:
+    reports = read_journals(launch, "jest", "vitest", "mocha", "node:test")
+    if reports and launch.coverage:
+        folders = sorted(path for path in coverage_folder(launch).iterdir() if path.is_dir())
+        reports[0] = replace(reports[0], coverage=read_coverage(launch, folders))
+    return reports

@@ -1,0 +1,97 @@
+"""What calls do inside a JavaScript or TypeScript test."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import ClassVar
+
+from tree_sitter import Node
+
+from keystone.ecosystems.javascript.source.fakes import patched
+from keystone.ecosystems.sources.protocol import is_assertion_name
+from keystone.ecosystems.sources.trees.nodes import Link, part, parts, text
+from keystone.ecosystems.sources.trees.scanner import Act, Scanner
+
+FUNCTIONS = {"arrow_function", "function_expression", "function_declaration", "generator_function"}
+
+_WRAPPERS = {"parenthesized_expression", "as_expression", "satisfies_expression"}
+_WAITS = {"await_expression", "return_statement", "arrow_function"}
+_CONTEXTS = {"t", "this", "ctx", "context", "test"}
+# Those of node:assert, AVA and tap, which are called bare or on the test's context.
+_MATCHER = re.compile(
+    r"(not|doesNot)?((deep)?(strict)?(equals?|same)|ok|is|true|false|truthy|falsy|like|regex|match"
+    r"|throws?(Async)?|rejects?|ifError|snapshot|has|type|pass)|not",
+    re.IGNORECASE,
+)
+
+
+def bare(node: Node) -> Node:
+    """Without the parentheses or the cast around it."""
+    return bare(parts(node)[0]) if node.type in _WRAPPERS and parts(node) else node
+
+
+class JavaScript(Scanner):
+    CHAINS: ClassVar = {"call_expression", "member_expression"}
+
+    @staticmethod
+    def links(node: Node) -> list[Link]:
+        if node.type == "member_expression" and (owner := part(node, "object")):
+            return [*JavaScript.links(owner), Link(text(part(node, "property")), None, node)]
+        if node.type == "call_expression" and (callee := part(node, "function")):
+            *before, last = JavaScript.links(callee)
+            given = part(node, "arguments")
+            arguments = (given,) if given and given.type == "template_string" else parts(given)
+            if last.arguments is None:
+                return [*before, replace(last, arguments=arguments)]
+            return [*before, last, Link("", arguments, node)]
+        return [Link(text(node) if node.type in ("identifier", "this") else "", None, node)]
+
+    def act(self, links: list[Link]) -> Act | None:
+        names = [link.name for link in links]
+        called = links[-1].arguments is not None
+        if called and names[-1] in ("skip", "todo", "fixme", "pending") and _on_context(names):
+            asks = any(
+                x.type not in ("string", "template_string") for x in links[-1].arguments or ()
+            )
+            return Act.MAY_SKIP if asks else Act.SKIPS
+        if called and names[-1] == "fail":
+            return Act.FAILS
+        if names[0] in ("expect", "expectTypeOf") or names[:2] == ["chai", "expect"]:
+            return Act.ASSERTS if _has_matcher(links) else None
+        if "should" in names[:-1] or (called and "expect" in names[1:]):
+            return Act.ASSERTS
+        matches = _on_context(names) and _MATCHER.fullmatch(names[-1])
+        return Act.ASSERTS if called and (matches or any(map(is_assertion_name, names))) else None
+
+    def note(self, node: Node, links: list[Link]) -> None:
+        self.code.patched.update(patched(links))
+        if node.parent and node.parent.type in _WAITS:
+            self.code.awaited.update(link.name for link in links if link.arguments is not None)
+
+    def muffled(self, node: Node) -> Iterable[Node | None]:
+        if node.type == "for_in_statement" and text(part(node, "right")) == "[]":
+            return [part(node, "body")]
+        if node.type == "try_statement" and (handler := part(node, "handler")):
+            reports = self.scan(handler).assertions or re.search(
+                r"\b(throw|done|reject)\b", text(handler)
+            )
+            return () if reports else [part(node, "body")]
+        return ()
+
+    def closure_name(self, statement: Node) -> str:
+        if statement.type == "function_declaration":
+            return text(part(statement, "name"))
+        declarator = parts(statement)[0] if statement.type == "lexical_declaration" else None
+        value = part(declarator, "value")
+        return text(part(declarator, "name")) if value and value.type in FUNCTIONS else ""
+
+
+def _on_context(names: list[str]) -> bool:
+    return len(names) == 1 or (len(names) == 2 and names[0] in _CONTEXTS)
+
+
+def _has_matcher(links: list[Link]) -> bool:
+    """`expect(x)` checks nothing, nor `expect(x).toBe` uncalled; chai's `.to.be.true` does."""
+    if all(link.arguments is None for link in links[:-1]):
+        return links[-1].name in ("unreachable", "expectTypeOf")
+    return links[-1].arguments is not None or not re.match("to[A-Z]", links[-1].name)

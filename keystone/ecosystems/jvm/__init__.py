@@ -1,0 +1,1 @@
+"""Java and its kin: Maven and Gradle."""

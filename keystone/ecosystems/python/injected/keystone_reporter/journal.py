@@ -1,0 +1,75 @@
+"""Writes the journal that `keystone.ecosystems.running.journal` reads."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from contextlib import suppress
+from json import dumps
+from os import getpid  # bound now, since tests mock it
+from types import TracebackType
+from typing import Any
+
+from . import JOURNALS
+
+MAX_MESSAGE = 2000
+MAX_FRAMES = 200
+
+
+class Journal:
+    @classmethod
+    def claim(cls, runner: str) -> Journal | None:
+        """A new journal, unless an outer runner has one or the folder is out of reach."""
+        try:
+            return cls(runner, os.environ.pop(JOURNALS))
+        except (KeyError, OSError):
+            return None
+
+    def __init__(self, runner: str, folder: str) -> None:
+        self._folder = folder
+        self._pid = getpid()
+        name = f"{time.time_ns()}-{self._pid}.{runner}.jsonl"
+        self._file = open(os.path.join(folder, name), "ab", buffering=0)  # noqa: SIM115
+        self._is_whole = True
+
+    def add(self, event: str, **fields: Any) -> None:
+        if getpid() != self._pid or not self._is_whole:  # a forked child is not the runner
+            return
+        line = dumps({"event": event, **fields}, ensure_ascii=False) + "\n"
+        try:
+            self._file.write(line.encode("utf-8", "replace"))
+        except (OSError, ValueError):  # the journal then gets no end, which says enough
+            self._is_whole = False
+
+    def release(self) -> None:
+        """Lets a later runner in this process report too."""
+        os.environ[JOURNALS] = self._folder
+        with suppress(OSError):
+            self._file.close()
+
+
+def describe(error: BaseException, traceback: TracebackType | None) -> dict[str, Any]:
+    """The `message` and `trace` of an exception."""
+    trace = []
+    while traceback:
+        trace.append((traceback.tb_frame.f_code.co_filename, traceback.tb_lineno or 0))
+        traceback = traceback.tb_next
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        trace.append((error.filename, error.lineno))
+    message = f"{type(error).__name__}: {_text(error)}".rstrip(": ")[:MAX_MESSAGE]
+    if isinstance(error, KeyError) and trace and trace[-1][0] in ("<frozen os>", os.__file__):
+        message += " (environment variable not set)"
+    return {"message": message, "trace": trace[::-1][:MAX_FRAMES]}
+
+
+def _text(error: BaseException) -> str:
+    try:
+        return str(error).strip()
+    except Exception:
+        return "<unprintable>"
+
+
+def file_of(module_name: str) -> str | None:
+    file = getattr(sys.modules.get(module_name), "__file__", None)
+    return os.path.abspath(file) if isinstance(file, str) else None

@@ -1,0 +1,24 @@
+"""pytest and unittest, which report through the `sitecustomize` module in `injected/`."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from keystone.ecosystems.python.coverage import read_coverage
+from keystone.ecosystems.running.journal import open_journals, read_journals
+from keystone.ecosystems.running.protocol import Launch, Report
+from keystone.ecosystems.running.shims.keep import keep_entry
+
+INJECTED = Path(__file__).with_name("injected")
+PROGRAMS = ("python", "python3", "pytest", "coverage", "uv", "poetry", "pdm", "pipenv")
+
+
+def prepare(launch: Launch) -> Launch:
+    return keep_entry(open_journals(launch), "PYTHONPATH", str(INJECTED), os.pathsep, PROGRAMS)
+
+
+def collect(launch: Launch) -> list[Report]:
+    reports = read_journals(launch, "pytest", "unittest")
+    if reports and launch.coverage:
+        reports[0] = replace(reports[0], coverage=read_coverage(launch, reports))
+    return reports

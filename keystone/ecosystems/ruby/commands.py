@@ -1,0 +1,36 @@
+"""Ruby, run by Bundler: RSpec, Rails or minitest."""
+
+from keystone.ecosystems.commands.folder import Folder
+from keystone.ecosystems.commands.protocol import Found
+from keystone.model.commands import Kind
+
+
+def find(folder: Folder, kind: Kind) -> Found | None:
+    if not folder.has("Gemfile"):
+        return None
+    if kind is Kind.TEST:
+        return _test(folder)
+    if kind is Kind.LINT and _gem(folder, "rubocop") and (origin := folder.sign(".rubocop.yml")):
+        return Found("bundle exec rubocop", origin)
+    if kind is Kind.BUILD and folder.first("*.gemspec"):
+        origin = folder.search(r"^[^#\n]*bundler/gem_tasks", "Rakefile")
+        return Found("bundle exec rake build", origin) if origin else None
+    return None
+
+
+def _test(folder: Folder) -> Found | None:
+    # RSpec may be in the lock only because another gem needs it.
+    if (origin := _gem(folder, "rspec")) and (folder.has("spec") or not folder.has("test")):
+        return Found("bundle exec rspec", origin)
+    if origin := folder.sign("bin/rails"):
+        return Found("bin/rails test", origin)
+    if (origin := _gem(folder, "(?:minitest|test-unit)")) and folder.has("test"):
+        return Found("bundle exec rake test", origin)
+    return None
+
+
+def _gem(folder: Folder, name: str) -> str | None:
+    """Where a gem, or one of its family, is named. A library often keeps no lockfile."""
+    return folder.search(rf"^ {{4}}{name}[\w-]* \(", "Gemfile.lock") or folder.search(
+        rf"""^[^#\n]*(?:gem|dependency)[ (]+["']{name}""", "Gemfile", "*.gemspec"
+    )

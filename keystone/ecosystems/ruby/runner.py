@@ -1,0 +1,47 @@
+"""RSpec and minitest, Rails included, by a reporter that RUBYOPT loads into every Ruby."""
+
+import os
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from keystone.ecosystems.running.formats.files import BadReportError
+from keystone.ecosystems.running.formats.hits import Hits
+from keystone.ecosystems.running.formats.lcov import read_lcov
+from keystone.ecosystems.running.formats.sources import Sources
+from keystone.ecosystems.running.journal import coverage_folder, open_journals, read_journals
+from keystone.ecosystems.running.protocol import Launch, Report
+from keystone.ecosystems.running.shims.keep import keep_entry
+from keystone.model.results import LineCoverage
+
+REPORTER = Path(__file__).with_name("injected") / "keystone_reporter.rb"
+PROGRAMS = ("ruby", "bundle", "rake", "rspec", "rails")
+
+
+def prepare(launch: Launch) -> Launch:
+    launch = open_journals(launch)
+    # Spring would run the tests in a server that started without our reporter.
+    launch = replace(launch, env=launch.env | {"DISABLE_SPRING": "1"})
+    if len(str(REPORTER).split()) == 1:
+        return keep_entry(launch, "RUBYOPT", f"-r{REPORTER}", " ", PROGRAMS)
+    # RUBYOPT has no way to quote a space.
+    launch = keep_entry(launch, "RUBYLIB", str(REPORTER.parent), os.pathsep, PROGRAMS)
+    return keep_entry(launch, "RUBYOPT", f"-r{REPORTER.stem}", " ", PROGRAMS)
+
+
+def collect(launch: Launch) -> list[Report]:
+    reports = read_journals(launch, "rspec", "minitest")
+    if reports and launch.coverage:
+        test_files = {test.file for report in reports for test in report.tests}
+        reports[0] = replace(reports[0], coverage=_coverage(launch, test_files))
+    return reports
+
+
+def _coverage(launch: Launch, test_files: set[str | None]) -> LineCoverage:
+    sources, hits = Sources(launch), Hits()
+    for path in coverage_folder(launch).glob("*.ruby.lcov"):
+        with suppress(BadReportError):  # its process was killed, or loaded none of the project
+            read_lcov(path, sources, hits)
+    measured = hits.coverage("Ruby measured no file of this project")
+    files = {name: lines for name, lines in measured.files.items() if name not in test_files}
+    return replace(measured, files=files)

@@ -1,0 +1,70 @@
+"""The console, as the weakest evidence: only for a command in which no known runner started."""
+
+import re
+
+from keystone.ecosystems.running.formats import tap
+from keystone.ecosystems.running.formats.lines import read_lines
+from keystone.ecosystems.running.merge import merge_reports
+from keystone.ecosystems.running.protocol import Launch
+from keystone.ecosystems.running.scripts import script_text
+from keystone.ecosystems.running.summaries import Summary, read_summaries
+from keystone.model.results import Channel, CommandRun, SuiteRun
+
+# Ways to start a runner out of our reporters' sight. Without one, a summary in the words of a
+# runner that we would have seen start was printed by something else.
+_FRESH_ENVIRONMENT = re.compile(
+    r"\b(?:tox|nox|hatch|docker|docker-compose|podman|nerdctl|kubectl|ssh|vagrant|nix|nix-shell"
+    r"|bazel|pants|turbo|sudo|deno|bunx|PYTHONPATH|NODE_OPTIONS)\b"
+    r"|\b(?:nose2|xmlrunner|nx|ng|vp|startVitest)\b"  # these drive a runner in their own way
+    r"|\benv +(?:-i?|--ignore-environment)\s|\bpython[\d.]* +-\w*[IES]|--bun\b"
+)
+_NO_TESTS = re.compile(
+    r"^(?:error: )?no test(?:s| files?)? (?:specified|found|ran|were found)"
+    r"|did not match any test files",
+    re.I,
+)
+_TAP_START = re.compile(r"TAP version \d+$|1\.\.\d+\s*(?:#.*)?$")
+
+
+def read_console(process: CommandRun, launch: Launch) -> SuiteRun:
+    """What the log says, unless the command could have printed that without running a test."""
+    scripts = script_text(launch)
+    summaries = [s for s in read_summaries(read_lines(launch.log)) if _is_credible(s, scripts)]
+    if summaries:
+        return SuiteRun(
+            process,
+            runners=tuple(dict.fromkeys(summary.runner for summary in summaries)),
+            channel=Channel.CONSOLE,
+            counts=sum((summary.counts for summary in summaries[1:]), summaries[0].counts),
+            incomplete=next((s.incomplete for s in summaries if s.incomplete), ""),
+            found_no_tests=any(not (s.counts.total or s.incomplete) for s in summaries),
+        )
+    if _prints_tap(launch, scripts):
+        return merge_reports(process, [tap.read_tap(read_lines(launch.log))], Channel.CONSOLE, ())
+    return SuiteRun(process, found_no_tests=any(map(_NO_TESTS.search, read_lines(launch.log))))
+
+
+def _is_credible(summary: Summary, scripts: str) -> bool:
+    """Bad news is always believed, since it cannot give a false pass."""
+    if summary.counts.failed or summary.incomplete:
+        return True
+    if summary.is_native and not _FRESH_ENVIRONMENT.search(scripts):
+        return False
+    return not _is_spelled_out(summary.text, scripts)
+
+
+def _prints_tap(launch: Launch, scripts: str) -> bool:
+    """A plan, and a result that the script does not merely spell out along with it."""
+    plan = first_result = ""
+    for line in read_lines(launch.log):
+        if _TAP_START.match(line):
+            plan = line
+        elif not first_result and line.startswith(("ok ", "not ok ")):
+            first_result = line
+    if not (plan and first_result):
+        return False
+    return not (_is_spelled_out(plan, scripts) and _is_spelled_out(first_result, scripts))
+
+
+def _is_spelled_out(line: str, scripts: str) -> bool:
+    return " ".join(line.split()) in " ".join(scripts.split())

@@ -1,0 +1,30 @@
+"""Writing a shim, and putting it on PATH."""
+
+import os
+import shlex
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from keystone.ecosystems.running.protocol import Launch
+
+INJECTED = Path(__file__).with_name("injected")
+
+
+def write_stub(stub: Path, settings: Mapping[str, str | Path], *steps: str | Path) -> None:
+    """A script that sets `ks_NAME` for each setting, then runs each line or sources each file."""
+    lines = [
+        "#!/bin/sh",
+        *(f"ks_{name}={shlex.quote(str(value))}" for name, value in settings.items()),
+        *(f". {shlex.quote(str(step))}" if isinstance(step, Path) else step for step in steps),
+    ]
+    stub.parent.mkdir(parents=True, exist_ok=True)
+    stub.write_bytes(os.fsencode("\n".join(lines) + "\n"))
+    stub.chmod(0o700)
+
+
+def first_on_path(launch: Launch, folder: Path) -> Launch:
+    path = launch.env.get("PATH", os.defpath).split(os.pathsep)
+    if str(folder) in path:
+        return launch
+    return replace(launch, env=launch.env | {"PATH": os.pathsep.join((str(folder), *path))})

@@ -1,0 +1,104 @@
+"""Running a test command once, and gathering everything that it told us."""
+
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from keystone.ecosystems.running.environment import project_env
+from keystone.ecosystems.running.merge import merge_coverage, merge_reports
+from keystone.ecosystems.running.protocol import Launch, Report
+from keystone.ecosystems.running.registry import RUNNERS
+from keystone.errors import KeystoneError
+from keystone.model.commands import Suite
+from keystone.model.results import Channel, Counts, LineCoverage, SuiteRun
+from keystone.system.process import Progress, run_process
+from keystone.text.secrets import mask, secret_values
+
+
+def run_suite(
+    command: str,
+    suite: Suite,
+    *,
+    root: Path,
+    log: Path,
+    timeout: float,
+    coverage: bool,
+    env: Mapping[str, str] | None = None,
+    progress: Progress | None = None,
+) -> SuiteRun:
+    """Runs `command` in the suite's folder. `env` holds variables to add to the project's."""
+    root = root.absolute()
+    folder = root / suite.folder
+    variables = project_env(folder, root) | dict(env or {})
+    secrets = secret_values(command, env=variables)
+    with _prepared(command, root, folder, variables, log, coverage) as launch:
+        # File times come from a coarser clock than ours, so the start is a file's time too.
+        started_ns = launch.scratch.stat().st_mtime_ns
+        process = run_process(
+            launch.command, cwd=folder, env=launch.env, log=log, timeout=timeout, progress=progress
+        )
+        process = replace(process, command=mask(command, secrets))
+        reports = [report for runner in RUNNERS for report in runner.collect(launch)]
+        if reports or suite.result_files:
+            channel = Channel.RUNNER if reports else Channel.REPORT_FILE
+            reports += _from_files(launch, suite, started_ns, reports)
+            run = merge_reports(process, reports, channel, secrets)
+        else:
+            from keystone.ecosystems.running.console import read_console
+
+            run = read_console(process, launch)
+        lines = _coverage(launch, suite, reports, started_ns) if coverage else run.coverage
+    return replace(run, folder=suite.folder, coverage=lines)
+
+
+@contextmanager
+def _prepared(
+    command: str, root: Path, folder: Path, env: dict[str, str], log: Path, coverage: bool
+) -> Iterator[Launch]:
+    with ExitStack() as stack:
+        try:
+            scratch = tempfile.TemporaryDirectory(prefix="keystone-", ignore_cleanup_errors=True)
+            launch = Launch(
+                command, root, folder, env, Path(stack.enter_context(scratch)), log, coverage
+            )
+            for runner in RUNNERS:
+                launch = runner.prepare(launch)
+        except OSError as error:
+            cause = f"Cannot write to the temporary folder: {error.strerror}."
+            raise KeystoneError(cause, "Free some disk space, or set TMPDIR.") from error
+        yield launch
+
+
+def _from_files(
+    launch: Launch, suite: Suite, started_ns: int, native: Sequence[Report]
+) -> list[Report]:
+    """The config's report files, less those with a runner's own counts: it wrote them too."""
+    if not suite.result_files:
+        return []
+    from keystone.ecosystems.running.formats.results import read_result_files
+
+    reports = list(read_result_files(launch, suite.result_files, started_ns))
+    heard = [*(Counts.of(report.tests) for report in native), _total(native)] if native else []
+    all_heard = _total(reports) in heard
+    return [
+        report
+        for report in reports
+        if report.incomplete or report.errors or not (all_heard or Counts.of(report.tests) in heard)
+    ]
+
+
+def _total(reports: Sequence[Report]) -> Counts:
+    return sum((Counts.of(report.tests) for report in reports), Counts())
+
+
+def _coverage(
+    launch: Launch, suite: Suite, reports: Sequence[Report], started_ns: int
+) -> LineCoverage:
+    """The files that the config names are the project's own choice, so they come first."""
+    if suite.coverage_files:
+        from keystone.ecosystems.running.formats.coverage import read_coverage_files
+
+        return read_coverage_files(launch, suite.coverage_files, started_ns)
+    return merge_coverage([report.coverage for report in reports if report.coverage])

@@ -1,0 +1,20 @@
+"""Rust, run by Cargo."""
+
+from keystone.ecosystems.commands.folder import Folder
+from keystone.ecosystems.commands.protocol import Found
+from keystone.model.commands import Kind
+
+_MANIFEST = "Cargo.toml"
+_SUBCOMMANDS = {Kind.TEST: "test", Kind.BUILD: "build", Kind.LINT: "clippy"}
+
+
+def find(folder: Folder, kind: Kind) -> Found | None:
+    origin = folder.sign(_MANIFEST)
+    if origin and kind is Kind.LINT:
+        origin = folder.sign("clippy.toml", ".clippy.toml") or folder.search(
+            r"^\[(?:workspace\.)?lints\.clippy\]", _MANIFEST
+        )
+    if not origin or kind not in _SUBCOMMANDS:
+        return None
+    scope = " --workspace" if folder.search(r"^\[workspace[].]", _MANIFEST) else ""
+    return Found(f"cargo {_SUBCOMMANDS[kind]}{scope}", origin)

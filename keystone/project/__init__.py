@@ -1,0 +1,1 @@
+"""The opened project, and the one executor that `gate` and `verify` share."""

@@ -1,0 +1,144 @@
+"""Running a project's commands against one tree. `gate` and every stage share this."""
+
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from keystone.ecosystems.running.environment import project_env
+from keystone.ecosystems.running.suite import run_suite
+from keystone.ecosystems.sources.read import may_focus, may_hold_tests, read_test_files
+from keystone.evidence.focus import hidden_by_focus
+from keystone.evidence.runs import evidence_line
+from keystone.model.commands import Suite
+from keystone.model.receipt import CommandEvidence
+from keystone.model.results import CommandRun, SuiteRun
+from keystone.model.verdict import Reason
+from keystone.project.project import Project
+from keystone.project.tree_watch import TreeWatch
+from keystone.store import disk, receipts, telemetry
+from keystone.store.products import save_products
+from keystone.system.process import run_process
+from keystone.text.clean import one_line
+from keystone.text.secrets import mask, secret_values
+from keystone.vcs.files import project_files
+
+# Called with the running command and its latest line of output.
+Progress = Callable[[str, str], None]
+
+_RUNNERS_WITHOUT_FOCUS = {"pytest", "unittest", "go", "cargo", "maven", "gradle"}
+
+
+class Executor:
+    """One run: it has an id and a folder of logs, and ends with `finish`."""
+
+    def __init__(
+        self,
+        project: Project,
+        *,
+        keep: bool = True,
+        documents: tuple[str | None, ...] = (),
+        progress: Progress | None = None,
+    ) -> None:
+        """Unless it is to `keep` its records, it writes only to the temporary folder."""
+        self.project = project
+        self.id = telemetry.new_id()
+        self.secrets = secret_values()
+        self._keep = keep
+        self._progress = progress
+        self._logs_made = 0
+        self._root = project.root
+        self._env: dict[str, str] = {}
+        if keep:
+            disk.make_home(project.root)
+            self._logs = project.root / receipts.run_folder(self.id) / receipts.LOGS
+        else:
+            self._logs = Path(tempfile.gettempdir(), f"keystone-{self.id}")
+        self._omit = project.omissions(*documents)
+        self.watch = TreeWatch(project.root, self._omit)
+
+    def run_tests(
+        self,
+        command: str,
+        suite: Suite,
+        *,
+        coverage: bool = False,
+        env: Mapping[str, str] | None = None,
+    ) -> SuiteRun:
+        run = run_suite(
+            command,
+            suite,
+            root=self._root,
+            log=self.new_log("test"),
+            timeout=self.project.config.timeout,
+            coverage=coverage,
+            env=self._env | dict(env or {}),
+            progress=self._starting(command),
+        )
+        return replace(run, focus=self._focus_in_sources(run) or run.focus)
+
+    def run_command(self, command: str, label: str, folder: str = ".") -> CommandRun:
+        """`label` names the log, and `folder` starts at the project root."""
+        return run_process(
+            command,
+            cwd=self._root / folder,
+            env=project_env(self._root / folder, self._root) | self._env,
+            log=self.new_log(label),
+            timeout=self.project.config.timeout,
+            progress=self._starting(command),
+        )
+
+    @contextmanager
+    def in_copy(self, root: Path, env: Mapping[str, str]) -> Iterator[None]:
+        """Commands run in a copy of the project meanwhile, with `env` added to their own."""
+        self._root, self._env = root, dict(env)
+        try:
+            yield
+        finally:
+            self._root, self._env = self.project.root, {}
+
+    def evidence(self, run: SuiteRun | CommandRun) -> CommandEvidence:
+        process = run.process if isinstance(run, SuiteRun) else run
+        return CommandEvidence(
+            mask(process.command, self.secrets),
+            process.exit_status,
+            mask(evidence_line(run), self.secrets),
+            round(process.duration, 3),
+            self.project.shown(process.log),
+        )
+
+    def finish(self) -> tuple[str, tuple[Reason, ...]]:
+        """The fingerprint that the run was about, and `tree_changed` if it did not hold still."""
+        settled = self.watch.settle()
+        if self._keep:
+            if self.watch.products != self._omit.products:
+                save_products(self.project.root, self.watch.products)
+            receipts.prune_logs(self.project.root, self.project.config.keep_runs)
+        return settled
+
+    def new_log(self, label: str) -> Path:
+        with disk.writing(self._logs):
+            self._logs.mkdir(mode=0o777 if self._keep else 0o700, parents=True, exist_ok=True)
+        self._logs_made += 1
+        return self._logs / f"{self._logs_made}-{label}.log"
+
+    def _starting(self, command: str) -> Callable[[str], None] | None:
+        found = {*self.secrets, *secret_values(command, env={})}
+        self.secrets = tuple(sorted(found, key=len, reverse=True))
+        if self._progress is None:
+            return None
+        report = partial(self._progress, one_line(mask(command, self.secrets)))
+        report("")
+        return report
+
+    def _focus_in_sources(self, run: SuiteRun) -> tuple[str, ...]:
+        """Most runners leave no trace of a `.only`, so the sources have to tell."""
+        if _RUNNERS_WITHOUT_FOCUS.issuperset(run.runners):
+            return ()
+        root = self.project.root
+        paths = list(filter(may_hold_tests, project_files(root)))
+        if not any(may_focus(path, (root / path).read_bytes()) for path in paths):
+            return ()
+        return hidden_by_focus(read_test_files(root, paths), run)
