@@ -45,6 +45,13 @@ class Code(StrEnum):
 
     NO_COVERAGE = "no_coverage"
 
+    @classmethod
+    def _missing_(cls, value: object) -> "Code":
+        """A later release's reason is read as it stands, though it has no row in our table."""
+        code = str.__new__(cls, value)
+        code._name_, code._value_ = str(value).upper(), str(value)
+        return code
+
 
 @dataclass(frozen=True)
 class Reason:

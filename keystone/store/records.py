@@ -1,6 +1,7 @@
 """Frozen dataclasses as versioned JSON files. Each has a `version` field."""
 
 import dataclasses
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -9,6 +10,7 @@ import orjson
 
 from keystone.errors import KeystoneError
 from keystone.store import disk
+from keystone.store.upgrades import upgraded, with_unknown_fields
 from keystone.text.clean import printable
 
 Record = TypeVar("Record")
@@ -28,12 +30,14 @@ def encode(data: object, *, indent: bool = False) -> bytes:
 
 
 def decode(data: bytes, kind: type[Record], shown: str) -> Record:
-    known = getattr(kind, "version")  # noqa: B009  # the field's default is the current format
+    known = _current(kind)
     try:
         version = msgspec.json.decode(data, type=_Header).version
         if version > known:
             cause = f"{shown} has format {version}, which is newer than this Keystone."
             raise KeystoneError(cause, "Upgrade Keystone. The file was left as it is.")
+        if version < known:
+            data = encode(upgraded(orjson.loads(data), kind.__name__, known))
         return msgspec.json.decode(data, type=kind)
     except (ValueError, RecursionError, msgspec.DecodeError) as error:
         fix = "If it is the right file, restore it, or move it away and have it written again."
@@ -41,7 +45,14 @@ def decode(data: bytes, kind: type[Record], shown: str) -> Record:
 
 
 def save(root: Path, path: str, record: object, *, indent: bool = True) -> None:
-    disk.replace_file(root / path, encode(record, indent=indent))
+    """Fields that a later release added to the file stay in it."""
+    content = record
+    with suppress(OSError, KeystoneError):  # there is no earlier file, or none worth keeping
+        data = (root / path).read_bytes()
+        if (known := encode(decode(data, type(record), path), indent=indent)) != data:
+            stored = upgraded(orjson.loads(data), type(record).__name__, _current(type(record)))
+            content = with_unknown_fields(orjson.loads(encode(record)), stored, orjson.loads(known))
+    disk.replace_file(root / path, encode(content, indent=indent))
 
 
 def load(root: Path, path: str, kind: type[Record]) -> Record | None:
@@ -54,6 +65,10 @@ def load(root: Path, path: str, kind: type[Record]) -> Record | None:
         cause = f"Cannot read {path}: {error.strerror}."
         raise KeystoneError(cause, "Check its permissions.") from error
     return decode(data, kind, path)
+
+
+def _current(kind: Any) -> int:
+    return int(kind.version)  # the field's default
 
 
 def _valid(data: Any) -> Any:
