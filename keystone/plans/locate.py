@@ -28,9 +28,25 @@ _TOOLS_PLANS = (
     "docs/superpowers/plans/*.md",
     "plans/*.md",
     "PLANS/*.md",
+    ".planning/phases/*/*-PLAN.md",
+    ".claude/plans/*.md",
+    ".agent/plans/*.md",
+    ".taskmaster/tasks/tasks.json",
+    ".beads/issues.jsonl",
 )
 _NOT_PLANS = (".conformance.md", ".verification.md", "readme.md", "template.md")
 MAX_LIKELY = 5
+
+
+def split_name(root: str | os.PathLike[str], name: str) -> tuple[str, str]:
+    """`FILE#PART` as the file and the task or heading in it. A file's own name may hold a `#`."""
+    cuts = [len(name), *(at for at, character in enumerate(name) if character == "#")]
+    cut = next((at for at in cuts if os.path.isfile(os.path.join(root, name[:at]))), len(name))
+    return name[:cut], name[cut + 1 :]
+
+
+def plan_file(root: str | os.PathLike[str], name: str) -> str:
+    return split_name(root, name)[0]
 
 
 def find_plan(root: str | os.PathLike[str], stated: str | None) -> str | None:
@@ -55,7 +71,7 @@ def likely_plans(root: str | os.PathLike[str]) -> tuple[str, ...]:
 
 
 def _find(root: str | os.PathLike[str], stated: str | None, names: tuple[str, ...]) -> str | None:
-    if stated and os.path.isfile(os.path.join(root, stated)):
+    if stated and os.path.isfile(os.path.join(root, plan_file(root, stated))):
         return stated
     for folder in _USUAL_FOLDERS:
         try:
