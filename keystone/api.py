@@ -34,6 +34,7 @@ def verify(
     coverage: bool = True,
     full: bool = False,
     prove: bool = False,
+    strength: bool = False,
     use_state: bool = True,
     by: str | None = None,
 ) -> dict[str, Any]:
@@ -47,6 +48,7 @@ def verify(
         coverage=coverage,
         full=full,
         prove=prove,
+        strength=strength,
         by=by,
     )
     done = verify_stage.verify(open_project(root, use_state=use_state), request)

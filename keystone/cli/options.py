@@ -26,6 +26,10 @@ Base = Annotated[
         "--base", metavar="REF", help="Compare the tests with those where HEAD left this branch."
     ),
 ]
+Strength = Annotated[
+    bool,
+    typer.Option("--strength", help="Break the changed lines on purpose; the tests must notice."),
+]
 PlanFile = Annotated[
     str | None, typer.Option("--plan", metavar="FILE", help="The plan, if it is not plan.md.")
 ]

@@ -34,6 +34,7 @@ class Request:
     base: str | None = None
     test_command: str | None = None
     trace: bool = False
+    strength: bool = False
 
     @property
     def command(self) -> str:
@@ -46,7 +47,7 @@ class Request:
         }
         secrets = secret_values(self.test_command or "")
         flags = (word for flag, x in given.items() if x for word in (flag, mask(x, secrets)))
-        return shlex.join(("keystone", "gate", *flags))
+        return shlex.join(("keystone", "gate", *flags, *["--strength"] * self.strength))
 
 
 def run_gate(project: Project, request: Request, progress: Progress | None = None) -> GateReport:

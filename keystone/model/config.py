@@ -33,6 +33,8 @@ class Config:
     timeout: float = 1800  # run.timeout: seconds for each command
     keep_runs: int = 20  # run.keep: how many runs keep their logs
     plan_headings: tuple[str, ...] = ()  # plan.headings
+    strength: bool = False  # verify.strength
+    strength_budget: float = 300  # verify.strength_budget: seconds for all the mutants
     required_gates: tuple[str, ...] = ()  # gate.require
     critical_paths: tuple[str, ...] = ()  # gate.critical: gitignore patterns after the built-in
     frontend_paths: tuple[str, ...] = ()  # gate.frontend: likewise

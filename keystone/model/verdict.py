@@ -44,6 +44,8 @@ class Code(StrEnum):
     BASELINE_RED = "baseline_red"
 
     NO_COVERAGE = "no_coverage"
+    WEAK_EVIDENCE = "weak_evidence"
+    BEHAVIOUR_CHANGED = "behaviour_changed"
 
     @classmethod
     def _missing_(cls, value: object) -> "Code":

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from keystone.cli import github
-from keystone.cli.options import Base, Json, Root, TestCommand
+from keystone.cli.options import Base, Json, Root, Strength, TestCommand
 from keystone.cli.output import live_progress, show
-from keystone.errors import EXIT_BLOCKED, EXIT_FAIL_BUG, EXIT_OK
+from keystone.errors import EXIT_BLOCKED, EXIT_FAIL_BUG, EXIT_OK, UsageError
 from keystone.gates.gate import Request, run_gate
 from keystone.model.gates import Gate, Verdict
 from keystone.project.project import open_project
@@ -41,13 +41,17 @@ def command(
         bool, typer.Option("--trace", help="Also write the memo into the plan's `## Trace`.")
     ] = False,
     base: Base = None,
+    strength: Strength = False,
     test_command: TestCommand = None,
     root: Root = None,
     as_json: Json = False,
 ) -> None:
     """Run lint, typecheck, build, unit and e2e, as far as the change needs. Takes no set-up."""
+    if strength and (base is None or only not in (None, Gate.UNIT)):
+        fix = "Run `keystone gate --base main --strength`."
+        raise UsageError("--strength needs --base and the unit gate.", fix)
     project = open_project(root)
-    request = Request(tier is TierChoice.FULL, only, fresh, base, test_command, trace)
+    request = Request(tier is TierChoice.FULL, only, fresh, base, test_command, trace, strength)
     with live_progress() as progress:
         report = run_gate(project, request, progress)
     show(gate_text(report, request.command), gate_document(report), as_json=as_json)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from keystone.cli.github import publish_receipt
-from keystone.cli.options import Base, By, Json, PlanFile, Root, TestCommand
+from keystone.cli.options import Base, By, Json, PlanFile, Root, Strength, TestCommand
 from keystone.cli.output import live_progress, show
 from keystone.errors import EXIT_BLOCKED, EXIT_FAIL_BUG, EXIT_FAIL_SPEC, EXIT_OK, UsageError
 from keystone.evidence.score import evaluator_output
@@ -41,6 +41,7 @@ def command(
     prove: Annotated[
         bool, typer.Option("--prove", help="Check that the evidence fails without the change.")
     ] = False,
+    strength: Strength = False,
     report: Annotated[
         str | None, typer.Option(metavar="FILE", help="Also write the Markdown report here.")
     ] = None,
@@ -67,6 +68,7 @@ def command(
         coverage=not no_coverage,
         full=full,
         prove=prove,
+        strength=strength,
         report=report,
         by=by,
     )

@@ -16,5 +16,6 @@ class Request:
     coverage: bool = True
     full: bool = False
     prove: bool = False
+    strength: bool = False
     report: str | None = None
     by: str | None = None
