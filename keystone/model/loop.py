@@ -8,7 +8,7 @@ MOST_STEPS = 100
 DEFAULT_STEP_SECONDS = 1800
 
 
-class Fate(StrEnum):
+class StepStatus(StrEnum):
     """What became of a step: the `status` column of the results file."""
 
     BASELINE = "baseline"
@@ -38,7 +38,7 @@ class Ending:
 
 
 @dataclass(frozen=True)
-class Standing:
+class LastKept:
     """The latest commit that was scored and kept. A step that scores less goes back to it."""
 
     commit: str
@@ -53,7 +53,7 @@ class Row:
     commit: str
     metric: float | None  # None when the step was not scored
     delta: float | None
-    status: Fate
+    status: StepStatus
     description: str
     timestamp: str
     evaluator_output: str = ""
@@ -72,7 +72,7 @@ class Run:
     max_steps: int | None = DEFAULT_STEPS  # None for no limit
     step_seconds: float = DEFAULT_STEP_SECONDS
     ignored: tuple[str, ...] = ()  # what git ignored at the start, which is never committed
-    standing: Standing | None = None  # None until the tree has been scored
+    standing: LastKept | None = None  # None until the tree has been scored
     stalled: int = 0  # attempts since the last progress
     repairs: int = 0  # attempts in a row that left the code crashing
     agent_failures: int = 0  # in a row
@@ -100,7 +100,7 @@ class Checkpoint:
     iteration: int
     stage: str
     vault: str  # a private folder outside the project, with copies of the `.env` files
-    env_stamps: dict[str, tuple[int, int] | None]  # tell of a change, should the vault be gone
+    env_stamps: dict[str, tuple[int, int] | None]  # tell of a change, should that folder be gone
     records: Files  # Keystone's own
     settings: Files  # the config and the workflow
     documents: Files  # the plan and the contract

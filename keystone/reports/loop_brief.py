@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from keystone.model.loop import Fate, Run
+from keystone.model.loop import Run, StepStatus
 from keystone.model.outcomes import Briefing
 from keystone.model.workflow import Builtin
 from keystone.reports.loop_text import row_text
@@ -30,12 +30,12 @@ _RETHINK = """\
 Start over: {count} attempts in a row have made no progress, so the approach itself is wrong. List
 what they all assumed, drop that, and design the change anew from the criteria."""
 _AFTER = {
-    Fate.UNDONE: "The last attempt was undone, so its changes are no longer in the files.",
-    Fate.SYNTAX_ERROR: "The code no longer loads. Mend that first; see the last step above.",
-    Fate.CRASH: "The test run crashed. Mend that first, or the change will be undone.",
-    Fate.TIMEOUT: "The last attempt ran out of time and was undone. Avoid whatever hung.",
-    Fate.OUT_OF_MEMORY: "The last attempt ran out of memory and was undone. Try a smaller variant.",
-    Fate.INTERRUPTED: "The last attempt was interrupted. Look at what it left, and go on.",
+    StepStatus.UNDONE: "The last attempt was undone, so its changes are no longer in the files.",
+    StepStatus.SYNTAX_ERROR: "The code no longer loads. Fix that first; see the last step above.",
+    StepStatus.CRASH: "The test run crashed. Fix that first, or the change will be undone.",
+    StepStatus.TIMEOUT: "The last attempt ran out of time and was undone. Avoid whatever hung.",
+    StepStatus.OUT_OF_MEMORY: "It ran out of memory and was undone. Try a smaller variant.",
+    StepStatus.INTERRUPTED: "The last attempt was interrupted. Look at what it left, and go on.",
 }
 
 

@@ -4,14 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from keystone.agents.loop import checks
-from keystone.agents.loop.custody import Custody
-from keystone.agents.loop.ledger import Outcome, entered
+from keystone.agents.loop.outcome import Outcome, with_row
+from keystone.agents.loop.step import ActiveStep
 from keystone.agents.loop.turn import Turn, kept, undone
 from keystone.agents.loop.watchdog import wait_for_watchdog
 from keystone.agents.loop.worktree import Worktree, repository_of
 from keystone.ecosystems.sources.languages import language_of
-from keystone.evidence import rulings
-from keystone.model.loop import Ending, Fate, Run, Stop
+from keystone.evidence import loop_rules
+from keystone.model.loop import Ending, Run, StepStatus, Stop
 from keystone.project.executor import Progress
 from keystone.project.project import Project, open_project
 from keystone.reports.loop_text import verdict_line
@@ -25,8 +25,8 @@ def advance(root: Path, agent: str | None = None, progress: Progress | None = No
     """Records one more row, or the ending. `agent` is the stored command with its secrets."""
     run = loop.load_run(root)
     assert run, "a run is started before it is advanced"
-    if custody := unfinished_step(root, run):
-        return recover(custody)
+    if step := unfinished_step(root, run):
+        return recover(step)
     if run.ending:
         return run
     work = open_work(open_project(root))
@@ -36,41 +36,41 @@ def advance(root: Path, agent: str | None = None, progress: Progress | None = No
     if ending := _ending(work, run, stage):
         return _saved(root, replace(run, ending=ending))
 
-    custody = Custody.take(work, run, stage)
+    step = ActiveStep.begin(work, run, stage)
     try:
         if stage in checks.AGENT_STAGES:
-            outcome = Turn(custody, agent or run.agent, progress).take()
+            outcome = Turn(step, agent or run.agent, progress).take()
         else:
-            outcome = kept(custody, checks.run_checks(root, custody.commit, progress))
+            outcome = kept(step, checks.run_checks(root, step.commit, progress))
     except BaseException:
-        recover(custody)  # now, so that whatever changes before the resume is a person's doing
+        recover(step)  # now, so that whatever changes before the resume is a person's doing
         raise
-    return _finish(custody, outcome)
+    return _finish(step, outcome)
 
 
-def unfinished_step(root: Path, run: Run) -> Custody | None:
+def unfinished_step(root: Path, run: Run) -> ActiveStep | None:
     """The step that was under way when the run was killed. Its agent has ended on return."""
     before = loop.load_checkpoint(root)
     if before is None:
         return None
-    custody = Custody(root, run, before)
-    if custody.vault.is_there():
-        wait_for_watchdog(custody.vault.pid_file)
+    step = ActiveStep(root, run, before)
+    if step.private.is_there():
+        wait_for_watchdog(step.private.pid_file)
     if (before.run, before.iteration) == (run.id, len(run.rows)):
-        return custody
-    custody.release()
+        return step
+    step.close()
     return None
 
 
-def recover(custody: Custody) -> Run:
+def recover(step: ActiveStep) -> Run:
     """What the step left is committed, and is scored together with the next attempt."""
-    breaches = custody.reclaim()
-    custody.keep_output()
-    if breaches:
-        why = "; ".join(("undone", *breaches))
-        return _finish(custody, undone(custody, Fate.INTERRUPTED, why, custody.run.head))
-    commit = custody.commit()
-    return _finish(custody, Outcome(Fate.INTERRUPTED, "to be taken up again", commit, commit))
+    violations = step.restore()
+    step.keep_output()
+    if violations:
+        why = "; ".join(("undone", *violations))
+        return _finish(step, undone(step, StepStatus.INTERRUPTED, why, step.run.head))
+    commit = step.commit()
+    return _finish(step, Outcome(StepStatus.INTERRUPTED, "to be taken up again", commit, commit))
 
 
 def _baseline(project: Project, run: Run, progress: Progress | None) -> Run:
@@ -78,15 +78,17 @@ def _baseline(project: Project, run: Run, progress: Progress | None) -> Run:
     branch = Branch(worktree.top, run.branch)
     commit = branch.commit(worktree.changes() & worktree.documents, "Add the approved plan")
     receipt = checks.measure(project.root, progress)
-    ending = rulings.ending_at_baseline(receipt)
-    outcome = Outcome(Fate.BASELINE, verdict_line(receipt), commit, commit, receipt, ending=ending)
-    return entered(run, "start", outcome, telemetry.now())
+    ending = loop_rules.ending_at_baseline(receipt)
+    outcome = Outcome(
+        StepStatus.BASELINE, verdict_line(receipt), commit, commit, receipt, ending=ending
+    )
+    return with_row(run, "start", outcome, telemetry.now())
 
 
 def _ending(work: Work, run: Run, stage: str) -> Ending | None:
     if ending := checks.ending_at(work, stage):
         return _with_hidden_sources(work, run, ending) if ending.result is Stop.PASS else ending
-    if run.agent_failures >= rulings.MOST_AGENT_FAILURES:
+    if run.agent_failures >= loop_rules.MOST_AGENT_FAILURES:
         detail = f"{run.agent_failures} times in a row, {run.rows[-1].description}"
         log = loop.log_path(run, run.rows[-1].iteration)
         return Ending(Stop.BLOCKED, detail, f"Check the agent and `--step-timeout`. Log: {log}")
@@ -105,16 +107,16 @@ def _with_hidden_sources(work: Work, run: Run, ending: Ending) -> Ending:
     return ending
 
 
-def _finish(custody: Custody, outcome: Outcome) -> Run:
+def _finish(step: ActiveStep, outcome: Outcome) -> Run:
     ending = outcome.ending
     outcome = replace(
         outcome,
-        description=custody.masked(outcome.description),
-        ending=ending and replace(ending, detail=custody.masked(ending.detail)),
+        description=step.masked(outcome.description),
+        ending=ending and replace(ending, detail=step.masked(ending.detail)),
     )
-    run = entered(custody.run, custody.before.stage, outcome, telemetry.now())
-    loop.save_run(custody.root, run)
-    custody.release()
+    run = with_row(step.run, step.before.stage, outcome, telemetry.now())
+    loop.save_run(step.root, run)
+    step.close()
     return run
 
 

@@ -15,7 +15,7 @@ from keystone.errors import KeystoneError, UsageError
 from keystone.model.results import CommandRun
 from keystone.project.executor import Progress
 from keystone.stages.diagnose import Fault
-from keystone.store.loop_vault import Vault
+from keystone.store.step_folder import StepFolder
 from keystone.system.process import run_process
 from keystone.text.clean import one_line, strip_ansi
 from keystone.text.secrets import mask, secret_values
@@ -48,18 +48,18 @@ def call_agent(
     agent: str,
     stage: str,
     brief: str,
-    vault: Vault,
+    private: StepFolder,
     seconds: float,
     progress: Progress | None,
 ) -> CommandRun:
-    """The output goes to the vault, since it may quote a `.env` file."""
-    command = f"echo $$ > {shlex.quote(str(vault.pid_file))}; {PRESETS.get(agent, agent)}"
-    with watching(vault.pid_file):
+    """The output goes to the private folder, since it may quote a `.env` file."""
+    command = f"echo $$ > {shlex.quote(str(private.pid_file))}; {PRESETS.get(agent, agent)}"
+    with watching(private.pid_file):
         return run_process(
             command,
             cwd=root,
             env=project_env(root, root) | {STAGE_VARIABLE: stage, "KEYSTONE_ACTOR": ACTOR},
-            log=vault.log,
+            log=private.log,
             timeout=seconds,
             stdin=brief.encode(errors="replace"),
             progress=progress and partial(progress, stage),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from keystone.errors import RefusedError
-from keystone.evidence.rulings import ending_of
+from keystone.evidence.loop_rules import ending_of
 from keystone.evidence.verdict import decide, in_order
 from keystone.machine.position import command_for
 from keystone.model.loop import Ending, Stop
@@ -91,7 +91,7 @@ def ending_at(work: Work, stage: str) -> Ending | None:
     fix = f"Run `{command_for(work.workflow, stage)}`."
     if stage == Builtin.PLAN:
         detail = f"the plan is in question: {work.state.exit_reason}"
-        return Ending(Stop.FAIL_SPEC, detail, "Mend the plan, and run `keystone plan approve`.")
+        return Ending(Stop.FAIL_SPEC, detail, "Fix the plan, and run `keystone plan approve`.")
     if work.stale_pass():
         return Ending(Stop.BLOCKED, f"the stage {stage} waits for a person", fix)
     return Ending(Stop.PASS, "every criterion has fresh evidence", "" if stage == DONE else fix)

@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 
 from keystone.agents.loop.advance import advance, recover, unfinished_step
 from keystone.agents.loop.agent import check_agent, without_secrets
-from keystone.agents.loop.custody import Custody
+from keystone.agents.loop.step import ActiveStep
 from keystone.agents.loop.worktree import Worktree, repository_of
 from keystone.errors import RefusedError, UsageError
 from keystone.machine.guards import plan_sealed
@@ -27,7 +27,7 @@ from keystone.vcs.history import head, resolve
 
 
 @dataclass(frozen=True)
-class Order:
+class Options:
     """What is None stays as the resumed run has it, or else as the default."""
 
     agent: str | None = None
@@ -38,14 +38,14 @@ class Order:
 
 
 def drive(
-    root: Path, order: Order, on_row: Callable[[Row], None], progress: Progress | None = None
+    root: Path, options: Options, on_row: Callable[[Row], None], progress: Progress | None = None
 ) -> Run:
     require_state(root)
     with _alone(root):
-        run = _resume(root, order, on_row) if order.resume else _start(root, order)
+        run = _resume(root, options, on_row) if options.resume else _start(root, options)
         while run.ending is None:
             known = len(run.rows)
-            run = advance(root, order.agent, progress)
+            run = advance(root, options.agent, progress)
             for row in run.rows[known:]:
                 on_row(row)
         return run
@@ -64,11 +64,11 @@ def _alone(root: Path) -> Iterator[None]:
         yield
 
 
-def _start(root: Path, order: Order) -> Run:
+def _start(root: Path, options: Options) -> Run:
     top, last = repository_of(root), loop.load_run(root)
-    check_agent(root, order.agent or "")
-    if last and (custody := unfinished_step(root, last)):
-        _leave_behind(custody)
+    check_agent(root, options.agent or "")
+    if last and (step := unfinished_step(root, last)):
+        _leave_behind(step)
     work = _approved_work(root)
     commit = head(top)
     if commit is None:
@@ -76,39 +76,39 @@ def _start(root: Path, order: Order) -> Run:
     _require_clean(work.project)
     name = telemetry.new_id()
     run = Run(name, work.block.id or "", "", f"keystone-run/{name}", current_branch(top), commit)
-    run = _as_ordered(replace(run, ignored=ignored_by_rule(top)), order)
+    run = _with_options(replace(run, ignored=ignored_by_rule(top)), options)
     loop.save_run(root, run)
     Branch(top, run.branch).attach(commit)
     return run
 
 
-def _leave_behind(custody: Custody) -> None:
+def _leave_behind(step: ActiveStep) -> None:
     """A killed step is given up only if its person has moved on to another branch or block."""
-    last = custody.run
+    last = step.run
     killed = f"The run {last.id} was killed in the middle of a step"
-    now = (current_branch(custody.branch.top), load_block(custody.root).id)
+    now = (current_branch(step.branch.top), load_block(step.root).id)
     if now == (last.branch, last.block):
         raise RefusedError(f"{killed}.", "Run `keystone run --resume`.")
-    if changed := custody.abandon():
-        fix = f"Compare with the earlier version in {custody.vault.displaced}, then run again."
+    if changed := step.abandon():
+        fix = f"Compare with the earlier version in {step.private.displaced}, then run again."
         raise RefusedError(f"{killed}, and {listed(changed)} changed since it began.", fix)
 
 
-def _resume(root: Path, order: Order, on_row: Callable[[Row], None]) -> Run:
+def _resume(root: Path, options: Options, on_row: Callable[[Row], None]) -> Run:
     top, run = repository_of(root), _resumable_run(root)
-    if order.agent is None and MASK in run.agent:
+    if options.agent is None and MASK in run.agent:
         cause = "The agent's command held a secret, which was not stored."
         raise UsageError(cause, "Give the command again, with `--agent`.")
-    check_agent(root, run.agent if order.agent is None else order.agent)
-    if custody := unfinished_step(root, run):
-        run = recover(custody)
+    check_agent(root, run.agent if options.agent is None else options.agent)
+    if step := unfinished_step(root, run):
+        run = recover(step)
         on_row(run.rows[-1])
     edited = _require_clean(_approved_work(root).project, run.ignored)
     commit = head(top) or run.head
     if run.ending or edited or commit != run.head:  # a person had a hand in it: score it afresh
         run = replace(run, head=commit, standing=None, repairs=0, agent_failures=0, ending=None)
     ignored = tuple(sorted({*run.ignored, *ignored_by_rule(top)}))
-    run = _as_ordered(replace(run, ignored=ignored), order)
+    run = _with_options(replace(run, ignored=ignored), options)
     loop.save_run(root, run)
     Branch(top, run.branch).attach(commit)
     return run
@@ -130,12 +130,12 @@ def _resumable_run(root: Path) -> Run:
     return run
 
 
-def _as_ordered(run: Run, order: Order) -> Run:
+def _with_options(run: Run, options: Options) -> Run:
     return replace(
         run,
-        agent=without_secrets(order.agent) if order.agent else run.agent,
-        max_steps=None if order.unlimited else order.max_steps or run.max_steps,
-        step_seconds=order.step_seconds or run.step_seconds,
+        agent=without_secrets(options.agent) if options.agent else run.agent,
+        max_steps=None if options.unlimited else options.max_steps or run.max_steps,
+        step_seconds=options.step_seconds or run.step_seconds,
     )
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from keystone.agents.loop.custody import Custody
+from keystone.agents.loop.step import ActiveStep
 from keystone.ecosystems.sources.languages import language_of
 from keystone.ecosystems.sources.read import is_test_file
 from keystone.ecosystems.sources.settings.read import may_hold_settings
@@ -19,20 +19,20 @@ from keystone.store import disk
 from keystone.vcs.history import files_at, read_blobs
 
 
-def without_early_code(custody: Custody, commit: str) -> Overlay:
+def without_early_code(step: ActiveStep, commit: str) -> Overlay:
     """Each file of code that the run has changed by `commit`, as it was at the start."""
-    top, start = custody.branch.top, custody.run.rows[0].commit
+    top, start = step.branch.top, step.run.rows[0].commit
     then, now = files_at(top, start), files_at(top, commit)
-    changed = {path for path, _ in then.items() ^ now.items()} - custody.worktree().documents
+    changed = {path for path, _ in then.items() ^ now.items()} - step.worktree().documents
     paths = [path for path in changed if _is_code(path) and _can_swap(top / path, path in now)]
     old, new = read_blobs(top, start, paths), read_blobs(top, commit, paths)
     return {path: without_change(path, old.get(path), new.get(path), then) for path in paths}
 
 
 @contextmanager
-def laid_over(custody: Custody, overlay: Overlay) -> Iterator[None]:
+def code_set_aside(step: ActiveStep, overlay: Overlay) -> Iterator[None]:
     """The work is committed first, so that the branch's history has it if we are killed."""
-    top, tip = custody.branch.top, custody.commit()
+    top, tip = step.branch.top, step.commit()
     try:
         for path, content in overlay.items():
             if content is None:
@@ -41,8 +41,8 @@ def laid_over(custody: Custody, overlay: Overlay) -> Iterator[None]:
                 disk.replace_file(top / path, content)
         yield
     finally:
-        custody.branch.commit(overlay, "Set the code aside, to see its tests fail")
-        custody.branch.go_back(tip)
+        step.branch.commit(overlay, "Set the code aside, to see its tests fail")
+        step.branch.go_back(tip)
 
 
 def _is_code(path: str) -> bool:

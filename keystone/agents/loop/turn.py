@@ -6,14 +6,14 @@ from pathlib import Path
 
 from keystone.agents.loop import checks
 from keystone.agents.loop.agent import ACTOR, Diagnosis, call_agent, read_diagnosis
-from keystone.agents.loop.custody import Custody
-from keystone.agents.loop.early_code import laid_over, without_early_code
-from keystone.agents.loop.ledger import Outcome
+from keystone.agents.loop.early_code import code_set_aside, without_early_code
+from keystone.agents.loop.outcome import Outcome
+from keystone.agents.loop.step import ActiveStep
 from keystone.errors import KeystoneError, RefusedError
-from keystone.evidence import rulings
+from keystone.evidence import loop_rules
 from keystone.evidence.runs import CANNOT_EXECUTE
 from keystone.evidence.score import shortcuts
-from keystone.model.loop import Ending, Fate, Standing, Stop
+from keystone.model.loop import Ending, LastKept, StepStatus, Stop
 from keystone.model.receipt import Receipt
 from keystone.model.results import CommandRun
 from keystone.model.verdict import Result
@@ -38,34 +38,34 @@ _FAULTS: dict[str | None, Fault] = {
 
 @dataclass(frozen=True)
 class Turn:
-    custody: Custody
+    step: ActiveStep
     agent: str
     progress: Progress | None
 
     @property
     def root(self) -> Path:
-        return self.custody.root
+        return self.step.root
 
     @property
-    def standing(self) -> Standing:
-        assert self.custody.run.standing, "the tree is scored before any turn"
-        return self.custody.run.standing
+    def standing(self) -> LastKept:
+        assert self.step.run.standing, "the tree is scored before any turn"
+        return self.step.run.standing
 
     def take(self) -> Outcome:
-        custody, run, stage = self.custody, self.custody.run, self.custody.before.stage
+        step, run, stage = self.step, self.step.run, self.step.before.stage
         brief = agent_brief(briefing(open_project(self.root), stage), run)
         called = call_agent(
-            self.root, self.agent, stage, brief, custody.vault, run.step_seconds, self.progress
+            self.root, self.agent, stage, brief, step.private, run.step_seconds, self.progress
         )
         declared = self._declared_diagnosis()
-        breaches = custody.reclaim()
-        output = custody.keep_output()
+        violations = step.restore()
+        output = step.keep_output()
         if called.timed_out:
-            said = "; ".join((f"the agent was ended after {run.step_seconds:g} s", *breaches))
-            return replace(undone(custody, Fate.TIMEOUT, said, run.head), agent_failed=True)
-        if breaches:
-            return undone(custody, Fate.UNDONE, "; ".join(breaches), run.head)
-        commit = custody.commit()
+            said = "; ".join((f"the agent was ended after {run.step_seconds:g} s", *violations))
+            return replace(undone(step, StepStatus.TIMEOUT, said, run.head), agent_failed=True)
+        if violations:
+            return undone(step, StepStatus.UNDONE, "; ".join(violations), run.head)
+        commit = step.commit()
         if stage == Builtin.DIAGNOSE:
             return self._diagnosed(commit, read_diagnosis(output, brief) or declared)
         if called.exit_status and commit == run.head:
@@ -74,52 +74,58 @@ class Turn:
 
     def _tested(self, commit: str) -> Outcome:
         receipt = checks.measure(self.root, self.progress)
-        fate = rulings.fate_of_tests(self.custody.run, receipt)
-        if fate is not Fate.KEPT:
-            return self._taken_back(fate, receipt)
-        overlay = without_early_code(self.custody, commit)
+        status = loop_rules.status_of_tests(self.step.run, receipt)
+        if status is not StepStatus.KEPT:
+            return self._taken_back(status, receipt)
+        overlay = without_early_code(self.step, commit)
         aside = [f"tried without the changes to {listed(sorted(overlay))}"] if overlay else []
         try:
-            with laid_over(self.custody, overlay):
-                step = pin_failing_tests(open_project(self.root), None, checks.ACTOR, self.progress)
+            with code_set_aside(self.step, overlay):
+                pinned = pin_failing_tests(
+                    open_project(self.root), None, checks.ACTOR, self.progress
+                )
         except RefusedError as refusal:
             said = "; ".join((*aside, f"not accepted yet. {refusal.cause} {refusal.fix}"))
             if overlay and self._is_worse(receipt):
-                return replace(self._taken_back(Fate.UNDONE, receipt), description=said)
-            return Outcome(fate, said, commit, commit, receipt)
+                return replace(self._taken_back(StepStatus.UNDONE, receipt), description=said)
+            return Outcome(status, said, commit, commit, receipt)
         if shortcuts(receipt):  # a person changed a pinned test, and it has been pinned again
-            commit, receipt = self.custody.commit(), checks.measure(self.root, self.progress)
-        said = "; ".join((*step.notes, *aside))
-        return Outcome(fate, said, commit, commit, receipt, new_baseline=True)
+            commit, receipt = self.step.commit(), checks.measure(self.root, self.progress)
+        said = "; ".join((*pinned.notes, *aside))
+        return Outcome(status, said, commit, commit, receipt, new_baseline=True)
 
     def _implemented(self) -> Outcome:
         finish_implementing(open_project(self.root), ACTOR)
-        checked = checks.run_checks(self.root, self.custody.commit, self.progress)
+        checked = checks.run_checks(self.root, self.step.commit, self.progress)
         receipt = checked.receipt
-        fate = rulings.fate_of_code(self.custody.run, receipt) if receipt else Fate.KEPT
-        if receipt is None or fate is Fate.KEPT:
-            return kept(self.custody, checked)
+        status = loop_rules.status_of_code(self.step.run, receipt) if receipt else StepStatus.KEPT
+        if receipt is None or status is StepStatus.KEPT:
+            return kept(self.step, checked)
         # A plain failure is still diagnosed, so that the next attempt learns from it.
-        if fate is not Fate.UNDONE or receipt.result is not Result.FAIL_BUG or checked.ending:
-            self.custody.rewind()
-        if fate not in rulings.TO_MEND:
-            return self._taken_back(fate, receipt)
-        commit = self.custody.commit()
-        return Outcome(fate, verdict_line(receipt), commit, commit, receipt)
+        if (
+            status is not StepStatus.UNDONE
+            or receipt.result is not Result.FAIL_BUG
+            or checked.ending
+        ):
+            self.step.restore_records()
+        if status not in loop_rules.TO_FIX:
+            return self._taken_back(status, receipt)
+        commit = self.step.commit()
+        return Outcome(status, verdict_line(receipt), commit, commit, receipt)
 
     def _diagnosed(self, commit: str, said: Diagnosis | None) -> Outcome:
         project = open_project(self.root)
         known = project.state and project.state.exit_reason
         said = said or Diagnosis(Fault.BUG, f"no cause was given for: {known}")
-        cause = self.custody.masked(said.cause)
+        cause = self.step.masked(said.cause)
         diagnose(project, said.fault, cause, ACTOR)
-        outcome = Outcome(Fate.DIAGNOSED, f"{said.fault}: {cause}", commit, commit)
+        outcome = Outcome(StepStatus.DIAGNOSED, f"{said.fault}: {cause}", commit, commit)
         if commit == self.standing.commit:
             return outcome
         receipt = checks.measure(self.root, self.progress)  # it edited, and no edit goes unscored
         if self._is_worse(receipt):
-            return self._taken_back(Fate.UNDONE, receipt)
-        return replace(outcome, fate=Fate.KEPT, receipt=receipt)
+            return self._taken_back(StepStatus.UNDONE, receipt)
+        return replace(outcome, status=StepStatus.KEPT, receipt=receipt)
 
     def _declared_diagnosis(self) -> Diagnosis | None:
         """An agent that has learned the commands gives its answer with `keystone diagnose`."""
@@ -130,29 +136,29 @@ class Turn:
         return None
 
     def _failed(self, called: CommandRun) -> Outcome:
-        run = self.custody.run
+        run = self.step.run
         said = f"the agent exited {called.exit_status} and changed nothing"
         said = ": ".join(filter(None, (said, called.first_error or called.last_line)))
         fix = f"Check the command given with `--agent`. Log: {log_path(run, len(run.rows))}"
         ending = Ending(Stop.BLOCKED, said, fix) if called.exit_status in CANNOT_EXECUTE else None
         return Outcome(
-            Fate.AGENT_FAILED, said, run.head, run.head, agent_failed=True, ending=ending
+            StepStatus.AGENT_FAILED, said, run.head, run.head, agent_failed=True, ending=ending
         )
 
     def _is_worse(self, receipt: Receipt) -> bool:
-        return rulings.fate_of_code(self.custody.run, receipt) is not Fate.KEPT
+        return loop_rules.status_of_code(self.step.run, receipt) is not StepStatus.KEPT
 
-    def _taken_back(self, fate: Fate, receipt: Receipt) -> Outcome:
-        outcome = undone(self.custody, fate, verdict_line(receipt), self.standing.commit)
+    def _taken_back(self, status: StepStatus, receipt: Receipt) -> Outcome:
+        outcome = undone(self.step, status, verdict_line(receipt), self.standing.commit)
         return replace(outcome, receipt=receipt)
 
 
-def kept(custody: Custody, checked: checks.Checked) -> Outcome:
-    commit, receipt = custody.commit(), checked.receipt
+def kept(step: ActiveStep, checked: checks.Checked) -> Outcome:
+    commit, receipt = step.commit(), checked.receipt
     said = "; ".join((*([verdict_line(receipt)] if receipt else []), *checked.failures))
-    return Outcome(Fate.KEPT, said or "done", commit, commit, receipt, ending=checked.ending)
+    return Outcome(StepStatus.KEPT, said or "done", commit, commit, receipt, ending=checked.ending)
 
 
-def undone(custody: Custody, fate: Fate, why: str, target: str) -> Outcome:
-    commit = custody.commit()
-    return Outcome(fate, why, commit, target, ref=custody.undo(target))
+def undone(step: ActiveStep, status: StepStatus, why: str, target: str) -> Outcome:
+    commit = step.commit()
+    return Outcome(status, why, commit, target, ref=step.undo(target))

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from keystone.agents.loop.drive import Order, drive
+from keystone.agents.loop.drive import Options, drive
 from keystone.agents.loop.presets import PRESETS
 from keystone.cli.options import Json, Root
 from keystone.cli.output import live_progress, show, show_text
@@ -59,9 +59,9 @@ def command(
             show_text(row_text(row))
             sys.stdout.flush()
 
-    order = Order(agent, resume, _limit(max_steps), max_steps == _UNLIMITED, step_timeout)
+    options = Options(agent, resume, _limit(max_steps), max_steps == _UNLIMITED, step_timeout)
     with live_progress() as progress:
-        run = drive(Path(find_root(root)), order, show_row, progress)
+        run = drive(Path(find_root(root)), options, show_row, progress)
     assert run.ending
     results = results_path(run)
     show(ending_text(run, results), run_document(run, results), as_json=as_json)

@@ -4,7 +4,7 @@ from keystone.agents.loop.agent import Diagnosis, call_agent, check_agent, read_
 from keystone.agents.loop.presets import PRESETS
 from keystone.errors import KeystoneError
 from keystone.stages.diagnose import Fault
-from keystone.store.loop_vault import Vault
+from keystone.store.step_folder import StepFolder
 
 BRIEF = "stage: implement\nspec: $(touch expanded) 'as' \"typed\""
 
@@ -29,9 +29,9 @@ def test_a_preset_hands_its_program_the_brief_as_typed(name, tmp_path, monkeypat
     stand_in.write_text('#!/bin/sh\nprintf "%s\\n" "$@"; cat\n')
     stand_in.chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}:/usr/bin:/bin")
-    vault = Vault(tmp_path)
-    call_agent(tmp_path, name, "implement", BRIEF, vault, 60, None)
-    assert BRIEF in vault.log.read_text()
+    private = StepFolder(tmp_path)
+    call_agent(tmp_path, name, "implement", BRIEF, private, 60, None)
+    assert BRIEF in private.log.read_text()
 
 
 def test_a_preset_that_is_not_installed_is_named(tmp_path, monkeypatch):

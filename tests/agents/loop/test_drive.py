@@ -78,7 +78,7 @@ def test_a_killed_run_that_is_given_up_leaves_the_earlier_env(pinned):
     assert not (pinned.path / ".keystone/loop/checkpoint.json").exists()
 
 
-def test_a_person_mends_what_stopped_the_run_and_it_goes_on(make_repo):
+def test_a_person_fixes_what_stopped_the_run_and_it_goes_on(make_repo):
     repo = make_repo(shop.FILES | {"plan.md": shop.PLAN})
     repo.keystone("init", "--workflow", "lean")
     repo.keystone("plan", "approve")

@@ -12,11 +12,11 @@ from keystone.text.secrets import secret_values
 
 
 @dataclass(frozen=True)
-class Vault:
+class StepFolder:
     folder: Path
 
     @classmethod
-    def create(cls) -> "Vault":
+    def create(cls) -> "StepFolder":
         return cls(Path(tempfile.mkdtemp(prefix="keystone-step-")))
 
     @property

@@ -1,20 +1,20 @@
-"""What a step came to, and the run once that is entered."""
+"""What a step came to, and the run once that is its latest row."""
 
 from dataclasses import dataclass, replace
 
-from keystone.evidence.rulings import TO_MEND
+from keystone.evidence.loop_rules import TO_FIX
 from keystone.evidence.score import evaluator_output, score, shortcuts
-from keystone.model.loop import Ending, Fate, Row, Run, Standing
+from keystone.model.loop import Ending, LastKept, Row, Run, StepStatus
 from keystone.model.receipt import Receipt
 from keystone.model.workflow import Builtin
 from keystone.text.clean import one_line
 
-_UNCOUNTED = (Fate.BASELINE, Fate.SYNTAX_ERROR, Fate.INTERRUPTED)
+_UNCOUNTED = (StepStatus.BASELINE, StepStatus.SYNTAX_ERROR, StepStatus.INTERRUPTED)
 
 
 @dataclass(frozen=True)
 class Outcome:
-    fate: Fate
+    status: StepStatus
     description: str
     commit: str  # the step's own
     head: str  # where the branch is now
@@ -25,27 +25,27 @@ class Outcome:
     ending: Ending | None = None
 
 
-def entered(run: Run, stage: str, outcome: Outcome, timestamp: str) -> Run:
-    fate, receipt, standing = outcome.fate, outcome.receipt, run.standing
+def with_row(run: Run, stage: str, outcome: Outcome, timestamp: str) -> Run:
+    status, receipt, standing = outcome.status, outcome.receipt, run.standing
     metric = delta = None
     if receipt:
         metric = score(receipt)
         delta = 0 if outcome.new_baseline or not standing else round(metric - standing.score, 3)
-        if fate in (Fate.KEPT, Fate.BASELINE):
-            standing = Standing(outcome.head, metric, shortcuts(receipt))
-    is_attempt = stage in (Builtin.TEST_FIRST, Builtin.IMPLEMENT) and fate not in _UNCOUNTED
-    improved = fate is Fate.KEPT and (outcome.new_baseline or (delta or 0) > 0)
+        if status in (StepStatus.KEPT, StepStatus.BASELINE):
+            standing = LastKept(outcome.head, metric, shortcuts(receipt))
+    is_attempt = stage in (Builtin.TEST_FIRST, Builtin.IMPLEMENT) and status not in _UNCOUNTED
+    improved = status is StepStatus.KEPT and (outcome.new_baseline or (delta or 0) > 0)
     row = Row(
         len(run.rows),
         stage,
         outcome.commit,
         metric,
         delta,
-        fate,
+        status,
         one_line(outcome.description, 900),
         timestamp,
         evaluator_output(receipt) if receipt else "",
-        counted=is_attempt or (stage == Builtin.DIAGNOSE and fate not in _UNCOUNTED),
+        counted=is_attempt or (stage == Builtin.DIAGNOSE and status not in _UNCOUNTED),
         ref=outcome.ref,
     )
     return replace(
@@ -53,7 +53,7 @@ def entered(run: Run, stage: str, outcome: Outcome, timestamp: str) -> Run:
         head=outcome.head,
         standing=standing,
         stalled=0 if improved else run.stalled + is_attempt,
-        repairs=run.repairs + 1 if fate in TO_MEND else 0 if receipt else run.repairs,
+        repairs=run.repairs + 1 if status in TO_FIX else 0 if receipt else run.repairs,
         agent_failures=run.agent_failures + 1 if outcome.agent_failed else 0,
         rows=(*run.rows, row),
         ending=outcome.ending,

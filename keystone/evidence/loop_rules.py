@@ -1,10 +1,10 @@
-"""What an unattended run does with a step: keep it, have it mended, undo it, or stop."""
+"""What an unattended run does with a step: keep it, have it fixed, undo it, or stop."""
 
 import re
 
 from keystone.evidence.agreement import Agreement
 from keystone.evidence.score import score, shortcuts
-from keystone.model.loop import Ending, Fate, Run, Stop
+from keystone.model.loop import Ending, Run, StepStatus, Stop
 from keystone.model.plans import LinkKind
 from keystone.model.receipt import Receipt
 from keystone.model.verdict import Code, Result
@@ -12,9 +12,9 @@ from keystone.model.verdict import Code, Result
 MOST_REPAIRS = 3
 MOST_AGENT_FAILURES = 3
 
-TO_MEND = (Fate.SYNTAX_ERROR, Fate.CRASH)
+TO_FIX = (StepStatus.SYNTAX_ERROR, StepStatus.CRASH)
 
-# Undoing the step would not mend these, so they are no reason to drop its work.
+# Undoing the step would not fix these, so they are no reason to drop its work.
 _NOT_THE_STEPS_FAULT = (
     Code.RUNNER_MISSING,
     Code.NO_CONTRACT,
@@ -24,7 +24,7 @@ _NOT_THE_STEPS_FAULT = (
     Code.BASELINE_RED,
 )
 # With these, no work of an agent could pass.
-_HOPELESS = (
+_NEEDS_A_PERSON = (
     Code.RUNNER_MISSING,
     Code.PLAN_CHANGED,
     Code.COMMAND_CHANGED,
@@ -35,26 +35,28 @@ _KILLED = 137  # by SIGKILL, which is how the kernel ends a process that takes t
 _OUT_OF_MEMORY = re.compile(r"\b(?:OutOf|No)?MemoryError\b|\bout of memory\b", re.I)
 
 
-def fate_of_code(run: Run, receipt: Receipt) -> Fate:
+def status_of_code(run: Run, receipt: Receipt) -> StepStatus:
     """Of a step that implemented. Only a score below the standing one counts against it."""
     assert run.standing
     if score(receipt) >= run.standing.score:
-        return Fate.KEPT
+        return StepStatus.KEPT
     if shortcuts(receipt) > run.standing.shortcuts:
-        return Fate.UNDONE
+        return StepStatus.UNDONE
     if receipt.reasons[0].code in _NOT_THE_STEPS_FAULT:
-        return Fate.KEPT
-    crash = _crash(receipt) or Fate.UNDONE
-    can_mend = run.repairs < MOST_REPAIRS and run.has_steps(1 if crash is Fate.SYNTAX_ERROR else 2)
-    return Fate.UNDONE if crash in TO_MEND and not can_mend else crash
+        return StepStatus.KEPT
+    crash = _crash(receipt) or StepStatus.UNDONE
+    can_fix = run.repairs < MOST_REPAIRS and run.has_steps(
+        1 if crash is StepStatus.SYNTAX_ERROR else 2
+    )
+    return StepStatus.UNDONE if crash in TO_FIX and not can_fix else crash
 
 
-def fate_of_tests(run: Run, receipt: Receipt) -> Fate:
+def status_of_tests(run: Run, receipt: Receipt) -> StepStatus:
     """Of a step that wrote tests first. They are meant to fail, and may not even load yet."""
     assert run.standing
     if shortcuts(receipt) > run.standing.shortcuts:
-        return Fate.UNDONE
-    return Fate.TIMEOUT if _crash(receipt) is Fate.TIMEOUT else Fate.KEPT
+        return StepStatus.UNDONE
+    return StepStatus.TIMEOUT if _crash(receipt) is StepStatus.TIMEOUT else StepStatus.KEPT
 
 
 def ending_of(receipt: Receipt) -> Ending | None:
@@ -66,8 +68,8 @@ def ending_of(receipt: Receipt) -> Ending | None:
 
 
 def ending_at_baseline(receipt: Receipt) -> Ending | None:
-    is_hopeless = receipt.reasons and receipt.reasons[0].code in _HOPELESS
-    return ending_of(receipt) if is_hopeless else None
+    needs_a_person = receipt.reasons and receipt.reasons[0].code in _NEEDS_A_PERSON
+    return ending_of(receipt) if needs_a_person else None
 
 
 def concessions(agreement: Agreement) -> tuple[str, ...]:
@@ -85,14 +87,14 @@ def concessions(agreement: Agreement) -> tuple[str, ...]:
     )
 
 
-def _crash(receipt: Receipt) -> Fate | None:
+def _crash(receipt: Receipt) -> StepStatus | None:
     codes = {reason.code for reason in receipt.reasons}
     if Code.TIMEOUT in codes:
-        return Fate.TIMEOUT
+        return StepStatus.TIMEOUT
     said = (each.message for group in (receipt.errors, receipt.tests) for each in group)
     was_killed = any(command.exit_status == _KILLED for command in receipt.commands)
     if was_killed or any(map(_OUT_OF_MEMORY.search, said)):
-        return Fate.OUT_OF_MEMORY
+        return StepStatus.OUT_OF_MEMORY
     if receipt.errors:
-        return Fate.SYNTAX_ERROR
-    return Fate.CRASH if Code.RUN_INCOMPLETE in codes else None
+        return StepStatus.SYNTAX_ERROR
+    return StepStatus.CRASH if Code.RUN_INCOMPLETE in codes else None

@@ -1,11 +1,11 @@
-"""Lending the project to an agent for one step, and taking it back whatever the agent did."""
+"""The step under way: what stood before the agent ran, and how to put that back."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 from keystone.agents.loop.worktree import Worktree, repository_of, settings_of
 from keystone.errors import KeystoneError
-from keystone.evidence.rulings import concessions
+from keystone.evidence.loop_rules import concessions
 from keystone.model.loop import Checkpoint, Files, Run
 from keystone.project.project import open_project
 from keystone.stages.documents import read_agreement
@@ -13,7 +13,7 @@ from keystone.stages.seal import plan_changes
 from keystone.stages.work import Work
 from keystone.store import disk, layout, loop
 from keystone.store.blocks import load_block
-from keystone.store.loop_vault import Vault
+from keystone.store.step_folder import StepFolder
 from keystone.text.clean import listed
 from keystone.text.secrets import mask, secret_values
 from keystone.vcs import branch as git
@@ -25,24 +25,24 @@ KEPT_REFS = "refs/keystone/undone"
 
 
 @dataclass(frozen=True)
-class Custody:
+class ActiveStep:
     root: Path
     run: Run
     before: Checkpoint
 
     @classmethod
-    def take(cls, work: Work, run: Run, stage: str) -> "Custody":
+    def begin(cls, work: Work, run: Run, stage: str) -> "ActiveStep":
         project, seal = work.project, work.block.seal
         assert seal
-        root, top, vault = project.root, repository_of(project.root), Vault.create()
+        root, top, private = project.root, repository_of(project.root), StepFolder.create()
         env_files = git.env_files(top)
-        vault.store(top, env_files)
+        private.store(top, env_files)
         baseline = f"{layout.BASELINES}/{seal.baseline}.json"
         before = Checkpoint(
             run.id,
             len(run.rows),
             stage,
-            str(vault.folder),
+            str(private.folder),
             {path: stamp(top / path) for path in env_files},
             loop.copy_files(root, layout.GITIGNORE, baseline, layout.BLOCK, layout.STATE),
             loop.copy_files(root, *settings_of(project)),
@@ -54,8 +54,8 @@ class Custody:
         return cls(root, run, before)
 
     @property
-    def vault(self) -> Vault:
-        return Vault(Path(self.before.vault))
+    def private(self) -> StepFolder:
+        return StepFolder(Path(self.before.vault))
 
     @property
     def branch(self) -> git.Branch:
@@ -64,14 +64,14 @@ class Custody:
     def worktree(self) -> Worktree:
         return Worktree.of(open_project(self.root), self.run.ignored)
 
-    def reclaim(self) -> list[str]:
+    def restore(self) -> list[str]:
         """Puts back all that is not the agent's to change. Returns why the step cannot stand."""
-        self.rewind()
-        breaches = self._restore_files()
+        self.restore_records()
+        violations = self._restore_files()
         self._return_to_branch()
-        return [*breaches, *self._agreement_breaches()]
+        return [*violations, *self._agreement_violations()]
 
-    def rewind(self) -> None:
+    def restore_records(self) -> None:
         """Takes back every decision that was recorded since the step began."""
         with disk.locked(self.root):
             loop.put_back(self.root, self.before.records)
@@ -93,56 +93,56 @@ class Custody:
 
     def keep_output(self) -> str:
         """Moves the agent's output into the project, without secrets, and returns it."""
-        if not (self.vault.is_there() and self.vault.log.exists()):
+        if not (self.private.is_there() and self.private.log.exists()):
             return ""
-        output = mask(self.vault.log.read_text(errors="replace"), self.vault.secrets())
+        output = mask(self.private.log.read_text(errors="replace"), self.private.secrets())
         log = self.root / loop.log_path(self.run, self.before.iteration)
         disk.replace_file(log, output.encode())
         return output
 
     def masked(self, text: str) -> str:
-        return mask(text, self.vault.secrets() if self.vault.is_there() else secret_values())
+        return mask(text, self.private.secrets() if self.private.is_there() else secret_values())
 
-    def release(self) -> None:
+    def close(self) -> None:
         loop.drop_checkpoint(self.root)
-        self.vault.close()
+        self.private.close()
 
     def abandon(self) -> list[str]:
-        """Restores nothing. Returns the `.env` files whose earlier versions stay in the vault."""
+        """Restores nothing. Returns the `.env` files whose earlier versions stay in the folder."""
         changed = self._changed_env_files()
         for path in changed:
-            self.vault.preserve(path)
-        self.release()
+            self.private.preserve(path)
+        self.close()
         return changed
 
     def _changed_env_files(self) -> list[str]:
-        held = filter(self.vault.holds, self.before.env_stamps)
-        return [path for path in held if not self.vault.matches(self.branch.top, path)]
+        held = filter(self.private.holds, self.before.env_stamps)
+        return [path for path in held if not self.private.matches(self.branch.top, path)]
 
     def _restore_files(self) -> list[str]:
-        top, vault, stamps = self.branch.top, self.vault, self.before.env_stamps
-        lost = [p for p in stamps if not vault.holds(p) and stamp(top / p) != stamps[p]]
+        top, private, stamps = self.branch.top, self.private, self.before.env_stamps
+        lost = [p for p in stamps if not private.holds(p) and stamp(top / p) != stamps[p]]
         env_files = self._changed_env_files()
         env_files += [path for path in git.env_files(top) if path not in stamps]
         for path in env_files:
-            vault.restore(top, path)
+            private.restore(top, path)
         settings = loop.differing(self.root, self.before.settings)
         for path in settings:
-            vault.displace(self.root / path, Path(path).name)
+            private.displace(self.root / path, Path(path).name)
         loop.put_back(self.root, self.before.settings)
-        breaches = []
+        violations = []
         if restored := [*env_files, *settings]:
-            copy = f" (its version is in {vault.displaced})" if vault.displaced.exists() else ""
-            breaches.append(f"it changed {listed(restored)}, now restored{copy}")
+            copy = f" (its version is in {private.displaced})" if private.displaced.exists() else ""
+            violations.append(f"it changed {listed(restored)}, now restored{copy}")
         if lost:
-            breaches.append(f"it changed {listed(lost)}, NOT restored: {vault.folder} is gone")
-        return breaches
+            violations.append(f"it changed {listed(lost)}, NOT restored: {private.folder} is gone")
+        return violations
 
     def _restore_documents(self, documents: Files) -> None:
         """Git can neither keep nor put back one that it ignores."""
         for path in loop.differing(self.root, documents):
             if not ask(self.root, "--literal-pathspecs", "ls-files", "--", path):
-                self.vault.displace(self.root / path, Path(path).name)
+                self.private.displace(self.root / path, Path(path).name)
         loop.put_back(self.root, documents)
 
     def _return_to_branch(self) -> None:
@@ -160,7 +160,7 @@ class Custody:
         if now_on and now_on == self.run.origin and self.before.origin_tip:
             git.set_ref(top, f"refs/heads/{now_on}", self.before.origin_tip)
 
-    def _agreement_breaches(self) -> list[str]:
+    def _agreement_violations(self) -> list[str]:
         project = open_project(self.root)
         try:
             changed = plan_changes(project, load_block(self.root))
