@@ -4,13 +4,12 @@ from functools import cache
 from pathlib import Path
 
 from keystone.errors import KeystoneError
-from keystone.machine.definition import BadKeyError, define
+from keystone.machine.definition import BUILT_IN as BUILT_IN
+from keystone.machine.definition import define
 from keystone.machine.soundness import check_graph
 from keystone.model.workflow import Workflow
-from keystone.store.toml_table import parse_toml
+from keystone.store.toml_table import Table
 from keystone.text.files import read_text
-
-BUILT_IN = ("default", "lean")
 
 
 def load_workflow(root: Path, name: str) -> Workflow:
@@ -24,18 +23,13 @@ def load_workflow(root: Path, name: str) -> Workflow:
 
 
 def parse_workflow(text: str, name: str) -> Workflow:
-    try:
-        workflow = define(name, parse_toml(text, name), _built_in)
-        check_graph(workflow)
-    except BadKeyError as error:
-        raise KeystoneError(f"{name}: {error.cause}", error.fix) from error
+    workflow = define(Table.parse(text, name), _built_in)
+    check_graph(workflow)
     return workflow
 
 
 @cache
 def _built_in(name: str) -> Workflow:
-    if name not in BUILT_IN:
-        raise BadKeyError("extends", f"unknown workflow {name!r}", f"Use {' or '.join(BUILT_IN)}.")
     package = Path(__file__).parents[1]
     # A wheel carries the files inside the package; a checkout has them beside it.
     folder = package / "_workflows"

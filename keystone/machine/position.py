@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from keystone.machine.engine import follow
+from keystone.machine.engine import follow, onward, try_entering
 from keystone.machine.guards import GUARDS, Facts, Refusal
-from keystone.model.workflow import DONE, Builtin, Decision, Stage, Workflow
+from keystone.model.workflow import DONE, Builtin, Decision, Workflow
 
-_ONWARD: tuple[str, ...] = (Builtin.TEST_FIRST, Builtin.IMPLEMENT, Builtin.VERIFY, Builtin.REVIEW)
 _COMMANDS = {
     Builtin.PLAN: "keystone plan approve",
     Builtin.TEST_FIRST: "keystone test-first",
@@ -32,8 +31,8 @@ def due_stage(workflow: Workflow, facts: Facts) -> str:
     state = facts.state
     decision = state.standing_decision
     for stage in workflow.stages.values():
-        if decision and any(route.decision == decision for route in stage.routes):
-            return follow(workflow, stage.name, decision, facts)
+        if targets := [route.to for route in stage.routes if route.decision == decision]:
+            return follow(workflow, stage.name, str(decision), facts) if targets[1:] else targets[0]
     # A shell script may record a decision of its own, and then says where it leads.
     if decision and decision == state.last_decision and state.next_skill in workflow.stages:
         return state.next_skill
@@ -49,37 +48,18 @@ def next_stage(workflow: Workflow, facts: Facts) -> str:
 
 
 def refusal(
-    workflow: Workflow, name: str, facts: Facts, also: Iterable[str] = (), *, onward: bool = True
+    workflow: Workflow, name: str, facts: Facts, also: Iterable[str] = (), *, ahead: bool = True
 ) -> Refusal | None:
-    """Why the stage may not be entered. A move that is not `onward` owes no added stage."""
-    stage = workflow.stages.get(name)
+    """Why the stage may not be entered. A move that is not `ahead` owes no added stage."""
     due = due_stage(workflow, facts)
-    found: Refusal | None = None
-    if stage is None:
-        found = Refusal(f"The workflow {workflow.name} has no {name} stage.")
-    elif onward and (owed := _owed_before(workflow, stage, facts)):
-        fix = f"Run `{command_for(workflow, owed)}`."
-        found = Refusal(f"The stage {owed} comes before {name}, and has not passed.", fix)
+    owed = [each for each in facts.block.owed if each in workflow.stages and ahead]
+    if name not in workflow.stages:
+        found: Refusal | None = Refusal(f"The workflow {workflow.name} has no {name} stage.")
+    elif before := [each for each in owed if name in onward(workflow, each, facts)[1:]]:
+        due = before[0]
+        found = Refusal(f"The stage {due} comes before {name}, and has not passed.")
     else:
-        is_due = due == name or name in (*facts.block.owed, *facts.block.passed_on)
-        refusals = (GUARDS[guard](facts, is_due) for guard in (*stage.guards, *also))
-        found = next(filter(None, refusals), None)
-    if found is None or found.fix:
-        return found
-    return replace(found, fix=f"Run `{command_for(workflow, due)}`.")
-
-
-def guarded_by(workflow: Workflow, name: str, facts: Facts) -> tuple[str, ...]:
-    """The built-in stages that wait for an added one: the one it leads to, and those after that."""
-    for _ in workflow.stages:
-        if name != DONE and workflow.stages[name].added:
-            name = follow(workflow, name, f"{name}-pass", facts)
-    return _ONWARD[_ONWARD.index(name) :] if name in _ONWARD else (name,)
-
-
-def _owed_before(workflow: Workflow, stage: Stage, facts: Facts) -> str | None:
-    """An added stage that must still pass on the way to `stage`."""
-    if stage.added or stage.name == Builtin.PLAN:
-        return None
-    owed = (name for name in facts.block.owed if name in workflow.stages)
-    return next((name for name in owed if stage.name in guarded_by(workflow, name, facts)), None)
+        at = name if name in (*owed, *facts.block.passed_on) else due
+        further = (GUARDS[guard](facts, at == name) for guard in also)
+        found = try_entering(workflow, name, at, facts) or next(filter(None, further), None)
+    return found and replace(found, fix=found.fix or f"Run `{command_for(workflow, due)}`.")

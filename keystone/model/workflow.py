@@ -1,6 +1,6 @@
 """A workflow: stages, the decisions that end them, and where each decision leads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 
@@ -58,5 +58,5 @@ class Stage:
 class Workflow:
     name: str
     digest: str  # of the definition
-    entry: dict[str, str]  # the first stage of each entry mode
-    stages: dict[str, Stage]
+    entry: dict[str, str] = field(hash=False)  # the first stage of each entry mode
+    stages: dict[str, Stage] = field(hash=False)

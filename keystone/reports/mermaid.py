@@ -1,5 +1,6 @@
 """A workflow as a Mermaid state diagram."""
 
+from keystone.machine.engine import routes_of
 from keystone.model.workflow import DONE, Workflow
 
 
@@ -11,8 +12,7 @@ def mermaid(workflow: Workflow) -> str:
     for first in dict.fromkeys(workflow.entry.values()):
         modes = [mode for mode, stage in workflow.entry.items() if stage == first]
         lines.append(f"[*] --> {alias[first]}: {', '.join(modes)}")
-    for stage in workflow.stages.values():
-        for route in stage.routes:
-            label = f"{route.decision} ({route.when})" if route.when else route.decision
-            lines.append(f"{alias[stage.name]} --> {alias[route.to]}: {label}")
+    for stage, route in routes_of(workflow):
+        label = f"{route.decision} ({route.when})" if route.when else route.decision
+        lines.append(f"{alias[stage]} --> {alias[route.to]}: {label}")
     return "\n    ".join(["stateDiagram-v2", *lines])

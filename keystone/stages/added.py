@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from keystone.errors import KeystoneError, RefusedError
 from keystone.evidence.runs import judge_command
-from keystone.machine.position import command_for, guarded_by
+from keystone.machine.engine import onward
+from keystone.machine.position import command_for
 from keystone.model.outcomes import Step
 from keystone.model.workflow import Builtin, Stage
 from keystone.project.executor import Executor, Progress
@@ -26,7 +27,8 @@ def run_stage(
     with deciding(project, since=work.block) as work:
         notes = (evidence.evidence, f"log: {evidence.log}")
         # Once the code is written, the stage's pass is about that code, and a later edit undoes it.
-        if guarded_by(work.workflow, name, work.facts)[0] in (Builtin.VERIFY, Builtin.REVIEW):
+        later = onward(work.workflow, name, work.facts)
+        if Builtin.REVIEW in later and Builtin.IMPLEMENT not in later:
             passed_on = work.block.passed_on | {name: work.project.fingerprint() if moved else tree}
             work = replace(work, block=replace(work.block, passed_on=passed_on))
         return _decide(work, name, not judge_command(run), project.actor(by), notes)

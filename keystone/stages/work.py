@@ -62,7 +62,7 @@ class Work:
         return stale_gate(self.project)
 
     def refusal(self, stage: str, also: Iterable[str] = (), onward: bool = True) -> Refusal | None:
-        return refusal(self.workflow, stage, self.facts, also, onward=onward)
+        return refusal(self.workflow, stage, self.facts, also, ahead=onward)
 
     def enter(self, stage: str, also: Iterable[str] = (), onward: bool = True) -> None:
         """Raises unless the stage's guards, and those named in `also`, all hold."""

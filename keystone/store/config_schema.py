@@ -38,7 +38,7 @@ _SYNONYMS = {
 
 def parse_config(text: str) -> Config:
     top = Table.parse(text, CONFIG_FILE)
-    _check_version(top)
+    top.check_version(VERSION)
     _check_keys(top, _TOP_KEYS)
     run, gate = _section(top, "run"), _section(top, "gate")
     default = Config()
@@ -59,24 +59,12 @@ def parse_config(text: str) -> Config:
     )
 
 
-def _check_version(top: Table) -> None:
-    version = top.values.get("version", VERSION)
-    if type(version) is not int or version < 1:
-        raise top.error("version", "must be a whole number above 0", f"Write version = {VERSION}")
-    if version > VERSION:
-        raise top.error("version", f"is newer than {VERSION}", "Upgrade Keystone to read it.")
-
-
 def _section(parent: Table, name: str) -> Table:
-    table = parent.table(name)
-    _check_keys(table, _TABLES[name])
-    return table
+    return _check_keys(parent.table(name), _TABLES[name])
 
 
-def _check_keys(table: Table, known: Sequence[str]) -> None:
-    for key in table.values:
-        if key not in known:
-            raise table.error(key, "is not a known key", _suggestion(key.lower(), known))
+def _check_keys(table: Table, known: Sequence[str]) -> Table:
+    return table.only(known, lambda key: _suggestion(key.lower(), known))
 
 
 def _suggestion(key: str, known: Sequence[str]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,7 +20,7 @@ _TOKEN = re.compile(
 _POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 
 
-def parse_toml(text: str, shown: str) -> dict[str, Any]:
+def _parse(text: str, shown: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except RecursionError:
@@ -42,7 +42,7 @@ class Table:
 
     @classmethod
     def parse(cls, text: str, shown: str) -> "Table":
-        return cls(parse_toml(text, shown), shown, _key_lines(text))
+        return cls(_parse(text, shown), shown, _key_lines(text))
 
     def origin(self, key: str) -> str:
         """`file:line` of the key, or of the nearest table around it."""
@@ -57,20 +57,36 @@ class Table:
     def error(self, key: str, problem: str, fix: str) -> KeystoneError:
         return KeystoneError(f"{self.origin(key)}: `{self.name(key)}` {problem}.", fix)
 
+    def only(self, known: Collection[str], fix: Callable[[str], str] | None = None) -> "Table":
+        for key in self.values:
+            if key not in known:
+                advice = fix(key) if fix else f"Use one of {', '.join(known)}."
+                raise self.error(key, "is not a known key", advice)
+        return self
+
+    def check_version(self, known: int) -> None:
+        version = self.values.get("version", known)
+        if type(version) is not int or version < 1:
+            raise self.error(
+                "version", "must be a whole number above 0", f"Write version = {known}"
+            )
+        if version > known:
+            raise self.error("version", f"is newer than {known}", "Upgrade Keystone to read it.")
+
     def text(self, key: str, default: str) -> str:
         value = self.values.get(key, default)
         if not isinstance(value, str) or "\0" in value:
             raise self.error(key, "must be text", f'Write it in quotes: {key} = "..."')
         return value.strip()
 
-    def texts(self, key: str, choices: Collection[str] = ()) -> tuple[str, ...]:
+    def texts(self, key: str, choices: Collection[str] | None = None) -> tuple[str, ...]:
         """A list of texts. One text stands for a list of one."""
         value = self.values.get(key, [])
         items = value if isinstance(value, list) else [value]
         for item in items:
             if not isinstance(item, str) or not item.strip() or "\0" in item:
                 raise self.error(key, "must be a list of texts", f'Write {key} = ["...", "..."]')
-            if choices and item not in choices:
+            if choices is not None and item not in choices:
                 fix = f"Choose from: {', '.join(choices)}."
                 raise self.error(key, f"cannot hold `{one_line(item, 40)}`", fix)
         return tuple(items)
@@ -95,10 +111,10 @@ class Table:
             raise self.error(key, "must be a table", fix)
         return Table(value, self.shown, self.lines, (*self.path, key))
 
-    def tables(self, key: str) -> list["Table"]:
+    def tables(self, key: str, fix: str = "") -> list["Table"]:
         items = self.values.get(key, [])
         if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
-            fix = f"Start each entry with [[{key}]], in double brackets."
+            fix = fix or f"Start each entry with [[{key}]], in double brackets."
             raise self.error(key, "must be a list of tables", fix)
         return [
             Table(item, self.shown, self.lines, (*self.path, key, index))

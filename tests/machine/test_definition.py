@@ -13,33 +13,39 @@ AUDIT = '[stages.audit]\nrun = "true"\n'
     [
         (
             '[stages.verify.routes]\nverify-pass = "ship"',
-            "stages.verify.routes.verify-pass: unknown stage",
+            "stages.verify.routes.verify-pass` names the unknown stage",
         ),
-        ('[stages.verify]\nguards = ["os.getpid"]', "stages.verify.guards: unknown guard"),
+        (
+            '[stages.verify]\nguards = ["os.getpid"]',
+            "stages.verify.guards` cannot hold `os.getpid`",
+        ),
         (
             '[stages.verify.routes]\nverify-ok = "review"',
-            "stages.verify.routes.verify-ok: unknown key",
+            "stages.verify.routes.verify-ok` is not a known key",
         ),
-        ('[stages.verify]\nrun = "true"', "stages.verify.run: unknown key"),
-        ("[stages.verfy]", "stages.verfy: unknown stage"),
-        (AUDIT + 'routes = { pass = "review", fail = "implement" }', "stages.audit: unreachable"),
-        (AUDIT + 'routes = { pass = "review" }', "stages.audit.routes.fail: dead end"),
+        ('[stages.verify]\nrun = "true"', "stages.verify.run` is not a known key"),
+        ("[stages.verfy]", "stages.verfy` is an unknown stage"),
+        (
+            AUDIT + 'routes = { pass = "review", fail = "implement" }',
+            "stages.audit` is unreachable",
+        ),
+        (AUDIT + 'routes = { pass = "review" }', "stages.audit.routes.fail` is a dead end"),
         (
             AUDIT + 'routes = { pass = "audit", fail = "audit" }\n'
             '[stages.verify.routes]\nverify-fail-spec = "audit"',
-            "stages.audit: dead end",
+            "stages.audit` is a dead end",
         ),
         ('[stages.implement.routes]\nimplement-complete = "done"', "reaches done without a review"),
-        ('[stages.review.routes]\nreview-blocked = "done"', "review-blocked: reaches done"),
+        ('[stages.review.routes]\nreview-blocked = "done"', "review-blocked` reaches done"),
         (
             '[stages.review.routes]\nreview-pass = [{ to = "done", when = "friday" }]',
-            "review-pass: unknown condition",
+            "review-pass.when` cannot hold `friday`",
         ),
         ('[stages.review.routes]\nreview-pass = [{ to = "done", when = "high_risk" }]', "dead end"),
-        ('remove = ["verify"]', "stages.verify: a workflow needs this stage"),
-        ('[entry]\nincident = "triage"', "entry.incident: unknown stage"),
+        ('remove = ["verify"]', "stages.verify` is missing"),
+        ('[entry]\nincident = "triage"', "entry.incident` names the unknown stage"),
         ("version = 2", "newer"),
-        ("stages = 3", "stages: must be a table"),
+        ("stages = 3", "team.toml:2: `stages` must be a table"),
         ("[stages", "not valid TOML"),
     ],
 )

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from keystone.machine.engine import onward, routes_of
 from keystone.model.retro import Move, is_loop
 from keystone.model.workflow import DONE, Builtin, Decision, Workflow
 
@@ -42,10 +43,9 @@ def edges_of(workflow: Workflow, moves: Iterable[Move]) -> list[Edge]:
     """Every route, and every other move that was made between two of the workflow's stages."""
     edges: dict[tuple[str, str], Counter[str]] = {}
     usual: dict[tuple[str, str], str] = {}
-    for stage in workflow.stages.values():
-        for route in stage.routes:
-            edges.setdefault((stage.name, route.to), Counter())[route.decision] = 0
-            usual[stage.name, route.decision] = route.to  # the last has no condition
+    for stage, route in routes_of(workflow):
+        edges.setdefault((stage, route.to), Counter())[route.decision] = 0
+        usual[stage, route.decision] = route.to  # the last has no condition
     for move in moves:
         target = move.next_skill or usual.get((move.stage, move.decision), "")
         if move.stage in workflow.stages and (target in workflow.stages or target == DONE):
@@ -55,16 +55,4 @@ def edges_of(workflow: Workflow, moves: Iterable[Move]) -> list[Edge]:
 
 def main_line(workflow: Workflow) -> list[str]:
     """The stages of a block in which nothing goes wrong."""
-    line: list[str] = [
-        Builtin.PLAN if Builtin.PLAN in workflow.stages else next(iter(workflow.stages))
-    ]
-    while line[-1] != DONE:
-        onward = [
-            route.to
-            for route in workflow.stages[line[-1]].routes
-            if not route.when
-            and route.to not in line
-            and tone_of(line[-1], route.decision) in ("good", "plain")
-        ]
-        line.append(onward[0] if onward else DONE)
-    return line
+    return list(dict.fromkeys((*onward(workflow, Builtin.PLAN), DONE)))
