@@ -40,6 +40,9 @@ class Plan:
     title: str = ""
     status: str | None = None  # lower case, as the document gives it
     unfilled: bool = False  # a template that nobody filled in; it has no criteria
+    sections: tuple[str, ...] = ()  # where the criteria were read
+    unread: tuple[str, ...] = ()  # sections that may hold criteria, and were not read
+    tasks: tuple[str, ...] = ()  # the ids to choose from, in a file of many tasks
 
 
 @dataclass(frozen=True)

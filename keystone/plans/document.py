@@ -30,6 +30,7 @@ class Document:
     text: str
     path: str
     extra_headings: tuple[str, ...] = ()
+    part: str = ""  # the task or heading that was asked for
 
     @cached_property
     def blocks(self) -> tuple[Block, ...]:

@@ -71,6 +71,8 @@ ACCEPTANCE = _titles(
     "criterio de aceptación, critério de aceitação, critério de aceite, critère d'acceptation",
     "akzeptanzkriterien, abnahmekriterien, criteri di accettazione, acceptatiecriteria",
     "критерии приемки, критерии приёмки, tiêu chí chấp nhận",
+    "kryteria akceptacji, kryteria akceptacyjne, akceptační kritéria, критерії приймання",
+    "kabul kriterleri, acceptanskriterier, kriteria penerimaan",
 )
 DONE = _titles(
     "done criteria, definition of done, dod, completion criteria",
@@ -91,6 +93,17 @@ LOOSER = _titles(
     "acceptance checklist, verification criteria",
     "成功基準, 成功条件, 成功标准, 成功標準, 验收, 성공 기준",
 ).plus(SCENARIOS.titles)
+EXEC_PLAN = _titles("validation and acceptance, validation acceptance")
+# Steps to try, as in Claude Code's plan mode: the last resort.
+VERIFICATION = _titles(
+    "verification, verification plan, verification steps, verification checklist, how to verify",
+    "manual verification, end to end verification, testing and verification, testing verification",
+    "検証, 検証方法, 验证, 验证方式, 검증",
+)
+# A plan that has one of these, and was not read there, says so.
+LIKELY = _titles(
+    "requirements, must haves, test plan, test cases, test strategy, testing, validation",
+).plus(CRITERIA.titles | LOOSER.titles | EXEC_PLAN.titles | VERIFICATION.titles)
 # What stands under these repeats the criteria with a verdict, or is not asked for.
 NOT_CRITERIA = _titles(
     "qa results, dev agent record, senior developer review, code review, review notes",

@@ -25,6 +25,7 @@ class Heading:
 class Paragraph:
     text: str
     line: int
+    indented: bool = False  # as CommonMark sets off code
 
 
 @dataclass(frozen=True)
@@ -126,7 +127,10 @@ class _Reader:
                 text = next(self.tokens).content
                 if all(line.lstrip().startswith("|") for line in text.split("\n")):
                     return _table(text.split("\n"), _line(token))
-                return Paragraph(text, _line(token))
+                written = self.lines[_line(token) - 1]
+                return Paragraph(
+                    text, _line(token), not depth and written.startswith(("    ", "\t"))
+                )
             case "fence":
                 first, end = token.map or (0, 0)
                 closed = end - first - 1 > len(token.content.splitlines()) or depth > 0

@@ -130,6 +130,8 @@ def _opening(block: Paragraph | Item, titles: Titles) -> tuple[str, tuple[Block,
 
 def _label_end(blocks: tuple[Block, ...], at: int, titles: Titles) -> int:
     """A label has no level: it reaches to the next heading, or to the next label of its rank."""
+    stories = (leading_id(each) for each in reversed(blocks[:at]) if isinstance(each, Paragraph))
+    story = _series(next(filter(None, stories), ""))
     grouped = at + 1 < len(blocks) and _is_group_label(blocks[at + 1])
     for end in range(at + 1, len(blocks)):
         block = blocks[end]
@@ -137,7 +139,7 @@ def _label_end(blocks: tuple[Block, ...], at: int, titles: Titles) -> int:
             return end
         if not isinstance(block, Paragraph):
             continue
-        if _opening(block, titles):
+        if _opening(block, titles) or (story and _series(leading_id(block)) == story):
             return end
         words = plain(block.text)
         if leading_id(block) or STEP.match(words) or (grouped and _is_group_label(block)):
@@ -145,6 +147,11 @@ def _label_end(blocks: tuple[Block, ...], at: int, titles: Titles) -> int:
         if (end > at + 1 or block.text.startswith("**")) and not _list_goes_on(blocks, end):
             return end
     return len(blocks)
+
+
+def _series(id: str) -> str:
+    """`US-` for `US-001`: after a list, an id of the series that headed it starts the next."""
+    return "" if re.match(r"(?i)A?C|\d", id) else id.rstrip("0123456789.")
 
 
 def _list_goes_on(blocks: tuple[Block, ...], at: int) -> bool:

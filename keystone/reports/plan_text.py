@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from keystone.model.outcomes import Gap
 from keystone.model.plans import Criterion, Plan
-from keystone.text.clean import counted, one_line
+from keystone.text.clean import counted, listed, one_line
 
 _TAGS = ("keep", "manual", "minor")
 
@@ -19,7 +19,13 @@ def plan_text(plan: Plan, criteria: Sequence[Criterion]) -> str:
         tags = "".join(f" ({tag})" for tag in _TAGS if getattr(each, tag))
         lines.append(f"  {each.id}: {each.text}{tags}")
         lines += [f"      {link.kind}: {one_line(link.target)}" for link in each.links]
-    return "\n".join(lines)
+    return "\n".join((*lines, *section_lines(plan)))
+
+
+def section_lines(plan: Plan) -> list[str]:
+    """Where the criteria were read, and where else there may be some."""
+    named = (("read", plan.sections), ("not read", plan.unread))
+    return [f"{label}: {listed(names, 6)}" for label, names in named if names]
 
 
 def plan_document(plan: Plan | None, criteria: Sequence[Criterion]) -> dict[str, object]:
@@ -36,6 +42,8 @@ def plan_document(plan: Plan | None, criteria: Sequence[Criterion]) -> dict[str,
         "status": plan.status if plan else None,
         "path": plan.path if plan else None,
         "format": plan.format if plan else None,
+        "sections": plan.sections if plan else (),
+        "unread_sections": plan.unread if plan else (),
     }
 
 

@@ -22,6 +22,9 @@ def read(document: Document) -> Plan | None:
         path.endswith(".feature") or (not path.endswith(".md") and _OPENING.match(document.text))
     ):
         return None
+    if document.part:
+        cause = f"{document.path} is a Gherkin feature, which is read whole."
+        raise KeystoneError(cause, f"Leave out `#{document.part}` and `--section`.")
     feature = _parse(document).get("feature") or {"name": "", "children": [], "tags": []}
     criteria = list(_scenarios(feature, _tags(feature)))
     # A tag that several scenarios share names a ticket, not a scenario.

@@ -6,9 +6,10 @@ from dataclasses import replace
 from keystone.model.plans import Criterion, Plan
 from keystone.plans.document import Document
 from keystone.plans.entries import entries_of
-from keystone.plans.headings import CRITERIA, LOOSER, Titles
+from keystone.plans.headings import CRITERIA, EXEC_PLAN, LOOSER, VERIFICATION, Titles
 from keystone.plans.ids import distinct
 from keystone.plans.markdown import Item, Table
+from keystone.plans.prose import paragraphs
 from keystone.plans.sections import Section, find_sections
 from keystone.plans.tables import is_self_awarded
 
@@ -20,7 +21,12 @@ _OURS = re.compile(r"(?i)C\d+")
 
 def read(document: Document) -> Plan:
     criteria = listed(find_sections(document, CRITERIA.plus(document.extra_headings)))
-    criteria = criteria or listed(find_sections(document, LOOSER))
+    criteria = (
+        criteria
+        or listed_or_prose(find_sections(document, EXEC_PLAN))
+        or listed(find_sections(document, LOOSER))
+        or listed_or_prose(_chapters(document, VERIFICATION))
+    )
     return Plan(document.path, "markdown", tuple(criteria), document.title, document.status)
 
 
@@ -60,6 +66,15 @@ def listed(sections: list[Section]) -> list[Criterion]:
         for criterion in each
     ]
     return sorted(criteria, key=lambda criterion: criterion.line)
+
+
+def listed_or_prose(sections: list[Section]) -> list[Criterion]:
+    return listed(sections) or [each for section in sections for each in paragraphs(section)]
+
+
+def _chapters(document: Document, titles: Titles) -> list[Section]:
+    """Under headings alone: a label of the same words belongs to one step."""
+    return [each for each in find_sections(document, titles) if each.title in document.headings]
 
 
 def _may_restart(id: str) -> bool:

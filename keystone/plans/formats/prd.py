@@ -1,6 +1,5 @@
 """prd.json: user stories, each with a list of acceptance criteria."""
 
-import json
 import re
 from dataclasses import replace
 from typing import Any
@@ -9,6 +8,7 @@ from keystone.errors import KeystoneError
 from keystone.model.plans import Criterion, Plan
 from keystone.plans.criterion import make_criterion
 from keystone.plans.document import Document
+from keystone.plans.formats.tasks import chosen, load_json
 from keystone.plans.ids import distinct
 from keystone.text.clean import one_line, printable
 
@@ -21,19 +21,19 @@ _FIX = 'Give each story an "acceptanceCriteria" list of strings.'
 def read(document: Document) -> Plan | None:
     if not (document.path.lower().endswith(".json") or _JSON.match(document.text)):
         return None
+    data = load_json(document.text, document.path)
     try:
-        data = json.loads(document.text)
         stories = _stories(data)
-    except json.JSONDecodeError as error:
-        cause = f"{document.path}:{error.lineno}: not valid JSON: {error.msg}."
-        raise KeystoneError(cause, "Correct the JSON.") from error
-    except (RecursionError, ValueError) as error:
-        cause = f"{document.path} is nested too deeply, or holds a number too long to read."
+    except RecursionError as error:
+        cause = f"{document.path} is nested too deeply."
         raise KeystoneError(cause, "Check that it is the right file.") from error
     names = [_name(story.get("id")) for story in stories]
+    names = names if all(names) else distinct(names)
+    wanted = chosen(document, names) if document.part else None
     criteria = [
         replace(_criterion(written, name, document.path), id=f"{name}.{number}")
-        for name, story in zip(names if all(names) else distinct(names), stories, strict=True)
+        for name, story in zip(names, stories, strict=True)
+        if wanted in (None, name)
         for number, written in enumerate(_written_criteria(story), 1)
     ]
     top = _fields(data)

@@ -2,20 +2,25 @@
 
 from keystone.plans.formats import (
     backlog,
+    beads,
     bmad,
     gherkin,
+    gsd,
     kiro,
     lists,
     openspec,
     prd,
     scenarios,
+    section,
     speckit,
+    taskmaster,
 )
 from keystone.plans.formats.protocol import Format
 
-FORMATS: tuple[Format, ...] = (
-    gherkin.read,
-    prd.read,
+DATA_FORMATS: tuple[Format, ...] = (gherkin.read, beads.read, taskmaster.read, prd.read)
+MARKDOWN_FORMATS: tuple[Format, ...] = (
+    section.read,
+    gsd.read,
     backlog.read,
     scenarios.read,
     openspec.read,
