@@ -12,6 +12,7 @@ from keystone.ecosystems.running.survey import survey_env
 from keystone.evidence.linking import Linker
 from keystone.model.commands import Command, Kind, Obstacle, Source, Suite
 from keystone.model.plans import Criterion, LinkKind
+from keystone.model.receipt import CommandEvidence
 from keystone.model.results import CommandRun, SuiteRun
 from keystone.model.verdict import Code, Reason
 from keystone.project.executor import Executor
@@ -33,6 +34,10 @@ def lack_of_command(suites: Iterable[Suite]) -> list[Reason]:
         for name, command in commands
         if not command.command and not (can_run and _is_switched_off(command))
     ]
+
+
+def skipped(reason: Reason) -> CommandEvidence:
+    return CommandEvidence("", None, f"skipped: {reason.detail}")
 
 
 def run_suites(

@@ -72,11 +72,13 @@ def gather_past(
     )
 
 
-def static_linker(project: Project, block: Block, agreement: rules.Agreement) -> Linker:
+def static_linker(
+    project: Project, block: Block, agreement: rules.Agreement, base: str | None = None
+) -> Linker:
     """Links as the sources show them, with nothing run."""
     baseline = sealed_baseline(project.root, block)
     files = current_tests(project.root, baseline.files if baseline else ())
-    return Linker(agreement.criteria, files, gather_past(project.root, block, baseline))
+    return Linker(agreement.criteria, files, gather_past(project.root, block, baseline, base))
 
 
 def changes_since_seal(

@@ -1,1 +1,1 @@
-"""`verify`: prepare the case, run it, and record the verdict."""
+"""`verify`: gather the inputs, run the checks, judge the results, record the verdict."""

@@ -7,7 +7,8 @@ copy's code is noticed, since otherwise the run may be loading the working tree'
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from posixpath import basename
 
@@ -15,18 +16,17 @@ from keystone.ecosystems.sources.languages import language_of
 from keystone.ecosystems.sources.read import is_test_file
 from keystone.ecosystems.sources.settings.read import may_hold_settings
 from keystone.evidence.criteria import OtherEvidence, assess
-from keystone.evidence.linking import Linker
+from keystone.evidence.linking import Linker, Past
 from keystone.evidence.pinning import is_red
 from keystone.evidence.rollback import BROKEN, is_in_test_folder, is_mentioned, without_change
 from keystone.model.plans import Criterion, LinkKind
 from keystone.model.receipt import CriterionResult, Met, Proof
-from keystone.model.verdict import Code, Reason
+from keystone.model.sources import TestFile
 from keystone.project.executor import Executor
 from keystone.project.isolation import import_folders, isolate
 from keystone.project.scratch import Overlay, scratch_copy
 from keystone.stages import checks
-from keystone.stages.verify.case import Case
-from keystone.text.clean import listed
+from keystone.stages.verify.inputs import Inputs
 from keystone.vcs.changes import changed_files
 from keystone.vcs.files import project_files
 from keystone.vcs.git import top_level
@@ -48,47 +48,46 @@ class _Outcome:
 
 
 def prove(
-    case: Case, executor: Executor, results: Sequence[CriterionResult]
-) -> tuple[tuple[CriterionResult, ...], list[Reason]]:
-    """The results with their proofs, and a reason if there are some that could not be had."""
+    inputs: Inputs,
+    executor: Executor,
+    files: Sequence[TestFile],
+    past: Past,
+    results: Sequence[CriterionResult],
+) -> Mapping[str, Proof | str]:
+    """A proof for each criterion that is met, or why there is none."""
     met = {each.id for each in results if each.result is Met.PASS and each.executed}
-    criteria = [each for each in case.agreement.criteria if each.id in met]
-    base, top = case.start or executor.watch.commit, top_level(case.project.root)
-    answers: Mapping[str, Proof | str] = dict.fromkeys(met, _NO_COMMIT)
-    documents = case.project.omissions(case.binding.plan).documents
-    if base and not case.start and set(changed_files(case.project.root, base)) <= set(documents):
-        answers = dict.fromkeys(met, _NO_CHANGE)
-    elif base and top and criteria:
-        answers = _Experiment(case, executor, top, base).answers(criteria)
-    kept = {each.id for each in criteria if each.keep}
-    doubts = {k: why for k, why in answers.items() if not isinstance(why, Proof) and k not in kept}
-    detail = (
-        f"could not prove {listed([f'{name} ({why})' for name, why in sorted(doubts.items())])}"
-    )
-    fix = "See the logs of the scratch runs, or verify without `--prove`."
-    reasons = [Reason(Code.RUN_INCOMPLETE, detail, fix, tuple(doubts))] if doubts else []
-    proved = (_with_proof(each, answers.get(each.id), each.id in kept, base) for each in results)
-    return tuple(proved), reasons
-
-
-def _with_proof(
-    result: CriterionResult, answer: Proof | str | None, is_kept: bool, base: str | None
-) -> CriterionResult:
-    if answer is Proof.PASSES_EITHER_WAY and not is_kept:
-        evidence = f"it passes on the code of {(base or '')[:12]} too: {result.evidence}"
-        return replace(result, result=Met.NO_COVERAGE, evidence=evidence, proof=answer)
-    proof = answer if answer is None or isinstance(answer, Proof) else Proof.UNKNOWN
-    return replace(result, proof=proof)
+    criteria = [each for each in inputs.agreement.criteria if each.id in met]
+    base, top = inputs.start or executor.watch.commit, top_level(inputs.project.root)
+    documents = inputs.project.omissions(inputs.binding.plan).documents
+    if not (base and top and criteria):
+        return dict.fromkeys(met, _NO_COMMIT)
+    if not inputs.start and set(changed_files(inputs.project.root, base)) <= set(documents):
+        return dict.fromkeys(met, _NO_CHANGE)
+    return _Experiment(inputs, executor, files, past, top, base).answers(criteria)
 
 
 class _Experiment:
-    def __init__(self, case: Case, executor: Executor, top: Path, base: str) -> None:
-        self._case, self._executor, self._top = case, executor, top
+    def __init__(
+        self,
+        inputs: Inputs,
+        executor: Executor,
+        sources: Sequence[TestFile],
+        past: Past,
+        top: Path,
+        base: str,
+    ) -> None:
+        self._sources, self._linker = (
+            sources,
+            partial(Linker, inputs.agreement.criteria, sources, past),
+        )
+        self._inputs, self._executor, self._top = inputs, executor, top
         self._files = project_files(top)
-        root = case.project.root
-        tests = {os.path.relpath(root / file.path, top) for file in case.files if file.tests}
+        root = inputs.project.root
+        tests = {os.path.relpath(root / file.path, top) for file in sources if file.tests}
         self._without_change = _without_change(top, base, tests)
-        self._imports = [x for s in case.suites for x in import_folders(top, root, root / s.folder)]
+        self._imports = [
+            x for s in inputs.suites for x in import_folders(top, root, root / s.folder)
+        ]
 
     def answers(self, criteria: Sequence[Criterion]) -> dict[str, Proof | str]:
         """A proof for each criterion, or why there is none."""
@@ -106,7 +105,7 @@ class _Experiment:
 
     def _loads_the_copy(self, criteria: Sequence[Criterion], before: _Outcome) -> bool:
         code = [path for path in self._without_change if language_of(path)]
-        tests = {self._case.project.root / file.path for file in self._case.files}
+        tests = {self._inputs.project.root / file.path for file in self._sources}
         has_commands = any(x.kind is LinkKind.RUN for each in criteria for x in each.links)
         if code and not (has_commands or is_mentioned(code, [x.read_bytes() for x in tests])):
             return True  # no test names the changed code, wherever it might be loaded from
@@ -116,19 +115,19 @@ class _Experiment:
         return broken.faults > 0 or len(broken.green) < len(criteria)
 
     def _run(self, overlay: Overlay, criteria: Sequence[Criterion]) -> _Outcome:
-        case, executor = self._case, self._executor
-        names = checks.test_names(Linker(case.agreement.criteria, case.files, case.past), criteria)
+        inputs, executor = self._inputs, self._executor
+        names = checks.test_names(self._linker(), criteria)
         with scratch_copy(self._top, self._files, overlay) as copy:
             isolate(self._top, copy)
             first = [str(copy / folder) for folder in self._imports]
             path = os.pathsep.join(filter(None, (*first, os.environ.get("PYTHONPATH"))))
-            root = copy / case.project.root.relative_to(self._top)
+            root = copy / inputs.project.root.relative_to(self._top)
             with executor.in_copy(root, {"PYTHONPATH": path} if path else {}):
-                runs = checks.run_suites(executor, case.suites, survey=True, names=names)
+                runs = checks.run_suites(executor, inputs.suites, survey=True, names=names)
                 commands = checks.run_linked_commands(executor, criteria)
         tests = [test for run in runs for test in run.tests]
         errors = [error for run in runs for error in run.errors]
-        linker = Linker(case.agreement.criteria, case.files, case.past, tests)
+        linker = self._linker(tests)
         links = [(each, linker.links(each)) for each in criteria]
         other = OtherEvidence(commands)
         red = frozenset(c.id for c, linked in links if is_red(c, linked, errors, commands))

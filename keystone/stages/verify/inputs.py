@@ -1,27 +1,30 @@
-"""Everything that a verify knows before it runs anything."""
+"""The gather step: what was asked and agreed, and all else that is known before anything runs."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
+from keystone.ecosystems.sources.read import source_text
 from keystone.errors import KeystoneError
 from keystone.evidence.agreement import Agreement, without
-from keystone.evidence.linking import Past
-from keystone.gates.baseline import current_tests
+from keystone.evidence.conformance import assess, cited_paths
 from keystone.gates.suites import find_suites
 from keystone.model.baseline import Baseline
-from keystone.model.block import Block
+from keystone.model.block import Block, SealedCommand
 from keystone.model.commands import Kind, Suite
+from keystone.model.conformance import Conformance
 from keystone.model.plans import Contract, Plan, Waiver
 from keystone.model.receipt import Binding
-from keystone.model.sources import TestFile
+from keystone.plans.conformance import read_conformance
 from keystone.plans.read import read_plan
 from keystone.project.project import Project
 from keystone.reports.verify_markdown import HEADING
 from keystone.stages import documents, freshness
-from keystone.stages.seal import base_of, gather_past, sealed_baseline
+from keystone.stages.seal import base_of, sealed_baseline, sealed_commands
 from keystone.stages.verify.request import Request
 from keystone.stages.work import Work, open_work
+from keystone.store import telemetry
 from keystone.text.clean import listed
 from keystone.text.digest import digest
 from keystone.text.files import read_bytes
@@ -29,7 +32,10 @@ from keystone.vcs.history import merge_base
 
 
 @dataclass(frozen=True)
-class Case:
+class Inputs:
+    id: str
+    created: str
+    actor: str
     project: Project
     request: Request
     work: Work | None  # None without state
@@ -37,8 +43,12 @@ class Case:
     agreement: Agreement  # without what earlier work left in the contract
     left_over: Contract
     spec: Plan | None
+    conformance: Conformance
     suites: tuple[Suite, ...]
+    test_commands: tuple[SealedCommand, ...]  # today's, as a seal would hold them
+    baseline: Baseline | None
     base: str | None  # the merge base with `--base`
+    start: str | None  # the commit that the work started from, if anything says so
     at_base: Agreement | None
 
     @property
@@ -73,25 +83,8 @@ class Case:
             found[criterion.id] = text.strip()
         return found
 
-    @cached_property
-    def start(self) -> str | None:
-        """The commit that the work started from, if anything says so."""
-        return base_of(self.project.root, self.block) or self.base
 
-    @cached_property
-    def baseline(self) -> Baseline | None:
-        return sealed_baseline(self.project.root, self.block)
-
-    @cached_property
-    def files(self) -> tuple[TestFile, ...]:
-        return current_tests(self.project.root, self.baseline.files if self.baseline else ())
-
-    @cached_property
-    def past(self) -> Past:
-        return gather_past(self.project.root, self.block, self.baseline, self.start)
-
-
-def open_case(project: Project, request: Request) -> Case:
+def gather(project: Project, request: Request) -> Inputs:
     root, work = project.root, open_work(project) if project.state else None
     spec_path = project.path_of(request.spec) if request.spec else None
     spec = read_plan(root, spec_path, project.config.plan_headings) if spec_path else None
@@ -103,8 +96,8 @@ def open_case(project: Project, request: Request) -> Case:
     kinds = [kind for kind in kinds if request.coverage or kind is not Kind.COVERAGE]
     suites = find_suites(project, kinds, request.test_command)
     base = merge_base(root, request.base) if request.base else None
-    is_sealed = work is not None and work.block.seal is not None
-    at_base = documents.agreement_at(project, plan, base) if base and not is_sealed else None
+    block = work.block if work else Block()
+    at_base = documents.agreement_at(project, plan, base) if base and not block.seal else None
     left_over = documents.left_over(at_base, written) if at_base else Contract()
     binding = Binding(
         plan=plan,
@@ -115,8 +108,40 @@ def open_case(project: Project, request: Request) -> Case:
         settings=freshness.test_settings_digest(project.config),
         test_commands=tuple(digest(s.commands[Kind.TEST].declared or "") for s in suites),
     )
-    agreement = replace(written, contract=without(written.contract, left_over))
-    return Case(project, request, work, binding, agreement, left_over, spec, suites, base, at_base)
+    return Inputs(
+        id=telemetry.new_id(),
+        created=telemetry.now(),
+        actor=project.actor(request.by),
+        project=project,
+        request=request,
+        work=work,
+        binding=binding,
+        agreement=replace(written, contract=without(written.contract, left_over)),
+        left_over=left_over,
+        spec=spec,
+        conformance=_conformance(root, spec_path),
+        suites=suites,
+        test_commands=sealed_commands(suites),
+        baseline=sealed_baseline(root, block),
+        base=base,
+        start=base_of(root, block) or base,
+        at_base=at_base,
+    )
+
+
+def cited_text(root: Path, path: str) -> str | None:
+    """None for a file that is gone. One outside the project is no evidence about it."""
+    try:
+        is_inside = (root / path).resolve().is_relative_to(root)
+        return source_text(read_bytes(root / path, path)) if is_inside else None
+    except (KeystoneError, OSError, ValueError, RuntimeError):
+        return None
+
+
+def _conformance(root: Path, spec: str | None) -> Conformance:
+    report = read_conformance(root, spec) if spec else None
+    files = {path: cited_text(root, path) for path in cited_paths(report)} if report else {}
+    return assess(spec, report, files)
 
 
 def _report_path(project: Project, given: str) -> str:

@@ -1,0 +1,146 @@
+"""The judge step: every reason not to pass, and the findings. It reads no file and runs nothing."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from keystone.evidence import agreement as rules
+from keystone.evidence.conformance import conformance_findings, conformance_reasons
+from keystone.evidence.criteria import judge_linked, unproven
+from keystone.evidence.failures import flaky, judge_runs
+from keystone.evidence.proofs import with_proofs
+from keystone.evidence.verdict import decide, in_order
+from keystone.model.plans import Contract
+from keystone.model.receipt import CriterionResult, Met, Proof, Receipt
+from keystone.model.results import Counts
+from keystone.model.verdict import Code, Finding, Reason
+from keystone.model.workflow import Builtin
+from keystone.stages.checks import skipped
+from keystone.stages.verify.inputs import Inputs
+from keystone.stages.verify.run import Results
+from keystone.text.clean import listed
+
+_SEEN_RED = (Proof.PROVEN, Proof.CANNOT_LOAD)
+
+
+def judge(inputs: Inputs, results: Results) -> Receipt:
+    kept = {each.id for each in inputs.agreement.criteria if each.keep}
+    base = inputs.start or results.commit or ""
+    criteria, doubts = with_proofs(results.criteria, results.proofs, kept, base)
+    reasons = in_order(
+        [
+            *_moved_agreement(inputs, results),
+            *_run_reasons(inputs, results),
+            *(reason for each in results.comparisons for reason in each.reasons),
+            *conformance_reasons(inputs.conformance),
+            *doubts,
+            *unproven(criteria),
+        ]
+    )
+    failed_before = inputs.block.failed_tests if inputs.block.failed_tree == results.tree else ()
+    flakes = flaky(failed_before, results.tests)
+    findings = [
+        *(finding for each in results.comparisons for finding in each.findings),
+        *_differences_from_base(inputs),
+        *conformance_findings(inputs.conformance),
+        *_never_red(inputs, criteria),
+        *(Finding("flaky", "flaky: it failed, then passed on the same tree", x) for x in flakes),
+    ]
+    return replace(
+        _receipt(inputs, reasons),
+        id=results.id,
+        commands=results.evidence,
+        criteria=criteria,
+        findings=tuple(dict.fromkeys(findings)),
+        counts=sum((run.counts for run in results.runs), Counts()),
+        tests=results.tests,
+        errors=tuple(error for run in results.runs for error in run.errors),
+        flaky=flakes,
+        coverage=results.coverage,
+        tree=results.tree,
+        commit=results.commit,
+    )
+
+
+def blocked(inputs: Inputs, obstacles: Iterable[Reason]) -> Receipt:
+    """The receipt of a verify that ran nothing."""
+    reasons = in_order(obstacles)
+    return replace(_receipt(inputs, reasons), commands=(skipped(reasons[0]),))
+
+
+def _receipt(inputs: Inputs, reasons: tuple[Reason, ...]) -> Receipt:
+    work, plan = inputs.work, inputs.agreement.plan
+    return Receipt(
+        inputs.id,
+        inputs.created,
+        decide(reasons),
+        Builtin.VERIFY,
+        reasons,
+        conformance=inputs.conformance,
+        waivers=(*inputs.waivers, *inputs.block.repins),
+        exception=inputs.exception,
+        base=inputs.start,
+        binding=inputs.binding,
+        title=plan.title if plan else "",
+        workflow=f"{work.workflow.name}@{work.workflow.digest}" if work else "",
+        actor=inputs.actor,
+        implementer=inputs.block.implementer,
+    )
+
+
+def _moved_agreement(inputs: Inputs, results: Results) -> Iterator[Reason]:
+    """The second row of the verdict table."""
+    yield from rules.inconsistencies(inputs.agreement)
+    if seal := inputs.block.seal:
+        changes = rules.differences(seal.criteria, inputs.agreement, results.linker.is_renamed)
+        yield from rules.plan_changed(changes)
+        yield from rules.command_changes(seal.commands, inputs.test_commands)
+    elif rules.has_moved_on(inputs.block, inputs.agreement):
+        detail = "the block was closed on other criteria, and its links prove nothing about these"
+        fix = "Start the next block with `keystone plan approve`."
+        yield Reason(Code.PLAN_CHANGED, detail, fix)
+
+
+def _run_reasons(inputs: Inputs, results: Results) -> Iterator[Reason]:
+    linked = {test for criterion in results.criteria for test in criterion.tests}
+    waived = {test.id for each in inputs.waivers for test in results.linker.ran.named(each.test)}
+    before = inputs.baseline.results if inputs.baseline else None
+    is_one_program = results.single_program.__contains__
+    for reason in judge_runs(results.runs, before, linked, waived, is_one_program):
+        # Under a controlled exception, a project need not have any tests.
+        if not (inputs.exception and reason.code is Code.NO_TESTS_RAN):
+            yield reason
+    for run in results.commands.values():
+        yield from judge_linked(run)
+    yield from results.gates.reasons if results.gates else ()
+    yield from results.moved
+
+
+def _differences_from_base(inputs: Inputs) -> Iterator[Finding]:
+    """With no seal, nobody agreed to the base's plan, so a difference is only shown."""
+    before = inputs.at_base.criteria if inputs.at_base else ()
+    if before and (changes := rules.differences(before, inputs.agreement)):
+        defect = f"since the base, {rules.described(changes)}"
+        yield Finding("plan_differs", defect, inputs.binding.plan or "")
+    if inputs.left_over != Contract():
+        defect = (
+            "the links, waivers and exception from the base are for another plan, and were ignored"
+        )
+        yield Finding("contract_left_over", defect, inputs.project.contract or "")
+
+
+def _never_red(inputs: Inputs, results: Sequence[CriterionResult]) -> Iterator[Finding]:
+    """Where the workflow asks for red before green, and it was not seen."""
+    work, block = inputs.work, inputs.block
+    if not (work and block.seal and Builtin.TEST_FIRST in work.workflow.stages) or inputs.exception:
+        return
+    wanted = {each.id for each in inputs.agreement.criteria if rules.must_fail_first(each)}
+    wanted.difference_update(block.seen_red)
+    green = [
+        r for r in results if r.id in wanted and r.result is Met.PASS and r.proof not in _SEEN_RED
+    ]
+    if green:
+        defect = (
+            f"never seen red: the evidence for {listed([r.id for r in green], 8)} has only passed"
+        )
+        first = next(iter(green[0].citations), None)
+        yield Finding("never_seen_red", defect, first.where if first else "", first)

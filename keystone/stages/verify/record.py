@@ -1,0 +1,127 @@
+"""The record step: the receipt, what the block learned, the route and the telemetry."""
+
+from dataclasses import replace
+
+from keystone.evidence.failures import defects, failing
+from keystone.evidence.linking import Linker
+from keystone.machine.load import load_workflow
+from keystone.model.block import Block
+from keystone.model.outcomes import Verification
+from keystone.model.receipt import Met, Receipt
+from keystone.model.state import State
+from keystone.model.verdict import Code, Result
+from keystone.model.workflow import Builtin, Decision
+from keystone.reports.verify_markdown import verification_report
+from keystone.stages.seal import with_new_commands
+from keystone.stages.verify.inputs import Inputs
+from keystone.stages.verify.preconditions import unblocking_stage
+from keystone.stages.verify.run import Results
+from keystone.stages.work import Entry, Work, deciding, destination, record
+from keystone.store import disk, receipts, telemetry
+from keystone.text.clean import one_line
+from keystone.text.secrets import secret_values
+
+MOST_NAMES_IN_AN_EVENT = 50
+
+# The gates themselves do not see these, and a green memo would authorise a push.
+_UNFIT_TO_PUSH = (Code.TEST_LOST, Code.TEST_CHANGED, Code.TREE_CHANGED)
+_DECISIONS = {
+    Result.PASS: Decision.PASS,
+    Result.FAIL_BUG: Decision.FAIL_BUG,
+    Result.FAIL_SPEC: Decision.FAIL_SPEC,
+    Result.BLOCKED: Decision.BLOCKED,
+}
+
+
+def record_verdict(inputs: Inputs, results: Results | None, receipt: Receipt) -> Verification:
+    """Without `results`, nothing was run."""
+    project, linker = inputs.project, results.linker if results else None
+    if results and results.gates and inputs.work:
+        from keystone.gates.full import record_full_run
+
+        unfit = [reason for reason in receipt.reasons if reason.code in _UNFIT_TO_PUSH]
+        record_full_run(project, inputs.suites, results.gates, results.tree, unfit)
+    receipt = receipts.without_secrets(receipt, results.secrets if results else secret_values())
+    if inputs.work is None:
+        # With nothing to record, the default workflow still says where a verdict would lead.
+        inline = Work(project, State(), Block(), load_workflow(project.root, "default"))
+        to = destination(inline, _entry(inputs, inline, receipt, linker))
+        done = Verification(replace(receipt, next_skill=to), None, None)
+    else:
+        done = _record(inputs, receipt, linker)
+    if inputs.binding.report:
+        report = verification_report(done.receipt).encode(errors="replace")
+        disk.replace_file(project.root / inputs.binding.report, report)
+    return replace(done, report=inputs.binding.report or done.report)
+
+
+def _record(inputs: Inputs, receipt: Receipt, linker: Linker | None) -> Verification:
+    with deciding(inputs.project, since=inputs.block) as work:
+        entry = _entry(inputs, work, receipt, linker)
+        receipt = replace(receipt, next_skill=destination(work, entry), block=entry.block.id)
+        receipts.save_receipt(inputs.project.root, receipt, verification_report(receipt))
+        step = record(work, entry)
+    return Verification(receipt, step, f"{receipts.run_folder(receipt.id)}/{receipts.REPORT}")
+
+
+def _entry(inputs: Inputs, work: Work, receipt: Receipt, linker: Linker | None) -> Entry:
+    result, failures = receipt.result, work.state.verify_failure_count
+    stored = None if result is Result.BLOCKED else result.value
+    in_a_row = {Result.PASS: 0, Result.BLOCKED: failures}.get(result, failures + 1)
+    codes = dict.fromkeys(reason.code for reason in receipt.reasons)
+    gaps = [each for each in receipt.criteria if each.result is Met.NO_COVERAGE]
+    event = {
+        "verify_result": stored,
+        "test_pass": receipt.counts.passed,
+        "test_fail": receipt.counts.failed,
+        "test_skip": receipt.counts.skipped,
+        "reasons": tuple(codes),
+        "failed_tests": tuple(test.id for test in failing(receipt.tests))[:MOST_NAMES_IN_AN_EVENT],
+        "flaky_tests": receipt.flaky[:MOST_NAMES_IN_AN_EVENT],
+        "unproven": tuple(one_line(f"{g.id}: {g.text}") for g in gaps[:MOST_NAMES_IN_AN_EVENT]),
+        "coverage": receipt.coverage.percent,
+        "test_seconds": round(sum(c.duration for c in receipt.commands), 3) if linker else None,
+        "run": receipt.id,
+        "tree": receipt.tree,
+    }
+    block = replace(work.block, id=work.block.id or telemetry.new_id(), receipt=receipt.id)
+    first = receipt.reasons[0] if receipt.reasons else None
+    return Entry(
+        Builtin.VERIFY,
+        _DECISIONS[result],
+        receipt.actor,
+        f"{first.code}: {first.detail}" if first else "Every criterion has fresh evidence",
+        _learned(inputs, block, receipt, linker) if linker else block,
+        {"verify_result": stored, "verify_failure_count": in_a_row},
+        event,
+        next_skill=unblocking_stage(inputs, set(codes)) if result is Result.BLOCKED else None,
+    )
+
+
+def _learned(inputs: Inputs, block: Block, receipt: Receipt, linker: Linker) -> Block:
+    """What the block keeps from a run."""
+    failed = defects(receipt.tests)
+    earlier = block.failed_tests if block.failed_tree == receipt.tree else ()
+    block = replace(
+        block,
+        tests_ran=True,
+        failed_tree=receipt.tree,
+        failed_tests=tuple(dict.fromkeys((*earlier, *failed))),
+    )
+    codes = {reason.code for reason in receipt.reasons}
+    if block.closed or not codes.isdisjoint((Code.PLAN_CHANGED, Code.COMMAND_CHANGED)):
+        return block  # this run was about something other than what the block agreed
+    broken = set(failed)
+    red = (
+        each.id
+        for each in receipt.criteria
+        if each.result is Met.FAIL and (not each.tests or not broken.isdisjoint(each.tests))
+    )
+    seal = block.seal
+    return replace(
+        block,
+        seal=seal and replace(seal, commands=with_new_commands(seal.commands, inputs.suites)),
+        seen_red=tuple(dict.fromkeys((*block.seen_red, *red))),
+        id_links=linker.id_links(),
+        contract=inputs.agreement.contract,
+    )
