@@ -6,29 +6,20 @@ from pathlib import Path
 
 from keystone.errors import RefusedError
 from keystone.evidence.loop_rules import ending_of
-from keystone.evidence.verdict import decide, in_order
 from keystone.machine.position import command_for
 from keystone.model.loop import Ending, Stop
 from keystone.model.receipt import Receipt
-from keystone.model.verdict import Code, Result
 from keystone.model.workflow import DONE, Builtin, Decision
-from keystone.project.executor import Executor, Progress
+from keystone.project.executor import Progress
 from keystone.project.project import open_project
 from keystone.stages.added import run_stage
 from keystone.stages.status import status
-from keystone.stages.verify.case import open_case
-from keystone.stages.verify.judgement import judge
-from keystone.stages.verify.preconditions import obstacles
 from keystone.stages.verify.request import Request
-from keystone.stages.verify.stage import verify
-from keystone.stages.verify.trial import run_trial
+from keystone.stages.verify.stage import preview, verify
 from keystone.stages.work import Work, open_work
-from keystone.store import telemetry
 
 ACTOR = "keystone run"
 AGENT_STAGES = (Builtin.TEST_FIRST, Builtin.IMPLEMENT, Builtin.DIAGNOSE)
-
-_NOT_YET = (Code.NOT_IMPLEMENTED, Code.NO_CONTRACT)
 
 
 @dataclass(frozen=True)
@@ -39,13 +30,7 @@ class Checked:
 
 
 def measure(root: Path, progress: Progress | None) -> Receipt:
-    """What a verify would find. Nothing is recorded, so it unlocks no stage."""
-    case = open_case(open_project(root), Request(coverage=False))
-    blank = Receipt(telemetry.new_id(), telemetry.now(), Result.BLOCKED, Builtin.VERIFY)
-    if reasons := in_order(each for each in obstacles(case) if each.code not in _NOT_YET):
-        return replace(blank, result=decide(reasons), reasons=reasons)
-    executor = Executor(case.project, progress=progress)
-    return judge(case, executor, run_trial(case, executor), blank)
+    return preview(open_project(root), progress)
 
 
 def stage_due(work: Work) -> str:
