@@ -15,8 +15,8 @@ from keystone.ecosystems.running.suite import run_suite
 from keystone.ecosystems.sources.read import may_hold_tests
 from keystone.ecosystems.sources.settings.read import may_hold_settings
 from keystone.errors import KeystoneError
-from keystone.evidence.baseline.attendance import completed
 from keystone.evidence.baseline.compare import compare
+from keystone.evidence.baseline.results import completed
 from keystone.gates.baseline import baseline_at
 from keystone.model.baseline import Baseline
 from keystone.model.commands import Suite

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterable
 
-# `TestC1Joins` and `test_c1_joins` both hold the word `c1`; `abc1`, `c10` and `c1a` do not.
-_WORD = re.compile(r"(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)(?:\d[a-z\d]*)?|\d[a-z\d]*|[^\W\da-zA-Z_]+")
-_PIECE = re.compile(r"\d+|\D+")
+from keystone.text.words import WORD, words_of
+
 _JOINERS = {"", "-", "_", ".", " ", "#", " #", ": "}
 _DIGIT_AFTER_DOT = re.compile(r"\.\d")
 # Numbers are everywhere in tests, so an id that is only a number needs a word to announce it.
@@ -20,9 +19,9 @@ class IdFinder:
     def __init__(self, ids: Iterable[str]) -> None:
         self._ids: dict[Key, tuple[str, int]] = {}
         for name in ids:
-            words = _WORD.findall(name)
+            words = WORD.findall(name)
             self._ids.setdefault(_key(words), (name, len(words)))
-            self._ids.setdefault(_key(_WORD.findall(name.lower())), (name, len(words)))  # `dod1`
+            self._ids.setdefault(_key(WORD.findall(name.lower())), (name, len(words)))  # `dod1`
         self._longest = max((size for _, size in self._ids.values()), default=0)
         self._starts = {key[0] for key in self._ids if key} | _ANNOUNCERS
 
@@ -30,7 +29,7 @@ class IdFinder:
         return {name for line in labels.split("\n") for name in self._in_line(line)}
 
     def _in_line(self, line: str) -> Iterable[str]:
-        words = list(_WORD.finditer(line))
+        words = list(WORD.finditer(line))
         at = 0
         while at < len(words):
             size = 1
@@ -58,7 +57,7 @@ class IdFinder:
 
 
 def _key(words: Iterable[str]) -> Key:
-    return tuple(piece for word in words for piece in _PIECE.findall(word.lower()))
+    return tuple(part for word in words for part in words_of(word.lower()))
 
 
 def _is_meant(line: str, run: list[re.Match[str]], before: str) -> bool:
@@ -66,13 +65,13 @@ def _is_meant(line: str, run: list[re.Match[str]], before: str) -> bool:
     start, end = run[0].start(), run[-1].end()
     if re.search(r"\d\.$", line[max(start - 2, 0) : start]):
         return False
-    is_alone = not _WORD.search(line[:start]) and line[end:].strip(" \"'*/.")[:1] in ("", ":")
+    is_alone = not WORD.search(line[:start]) and line[end:].strip(" \"'*/.")[:1] in ("", ":")
     is_dotted = len(run) > 1 and (before in ("", "test") or _is_cited(line, start, end))
     return before in _ANNOUNCERS or is_alone or is_dotted
 
 
 def _is_cited(line: str, start: int, end: int) -> bool:
     """`Requirements: 1.1, 2.3` and `joins words (1.2)`, but not `costs 1.2 times as much`."""
-    announced = any(word.lower() in _ANNOUNCERS for word in _WORD.findall(line[:start]))
+    announced = any(word.lower() in _ANNOUNCERS for word in WORD.findall(line[:start]))
     bracketed = line[start - 1 : start] + line[end : end + 1] in ("()", "[]", '""', "''")
     return announced or bracketed

@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
 from keystone.model.sources import SourceTest
+from keystone.text.words import words_of
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\da-zA-Z_]{1,2}")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|e)$")
 _FILLER = frozenset(
     """a an and are as at be by can for from given has in is it its not of on or shall should
@@ -43,5 +43,4 @@ class Suggester:
 
 
 def _stems(text: str) -> set[str]:
-    words = (word.lower() for word in _WORD.findall(text))
-    return {_ENDING.sub("", word) for word in words if word not in _FILLER}
+    return {_ENDING.sub("", word) for word in words_of(text) if word not in _FILLER}

@@ -7,8 +7,8 @@ from pathlib import Path
 from keystone.ecosystems.sources.read import may_hold_tests, parse_tests, read_test_files
 from keystone.ecosystems.sources.settings.read import may_hold_settings, parse_settings
 from keystone.errors import KeystoneError
-from keystone.evidence.baseline.attendance import completed, names_every_test
 from keystone.evidence.baseline.compare import compare
+from keystone.evidence.baseline.results import completed, names_every_test
 from keystone.evidence.matching import match_sources
 from keystone.model.baseline import Baseline, Comparison, Pin
 from keystone.model.plans import Waiver

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable
 
 from keystone.ecosystems.sources.protocol import Code, Draft, Outline, Scope, digest, snippet
-from keystone.model.sources import ALWAYS, Snippet, SourceTest, TestFile, sounds_like_check
+from keystone.model.sources import ALWAYS, Snippet, SourceTest, TestFile
+from keystone.text.words import sounds_like_check
 
 MAX_HEADING = 400
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from keystone.model.sources import SourceTest, TestFile, sounds_like_check
+from keystone.model.sources import SourceTest, TestFile
+from keystone.text.words import sounds_like_check
 
 _CALLEE = re.compile(r"(?:self\.)?(\w+)")
 
@@ -54,7 +55,7 @@ class Helpers:
         return file.helpers if file else {}
 
 
-def is_gutted(old: SourceTest, then: Helpers, new: SourceTest, now: Helpers) -> bool:
+def lost_all_assertions(old: SourceTest, then: Helpers, new: SourceTest, now: Helpers) -> bool:
     """Whether it lost all its assertions. A helper that it always called does not replace them."""
     if not now.asserts(new):
         surely = then.asserts_itself(old) or bool(old.helper_assertions)

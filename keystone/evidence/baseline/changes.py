@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from keystone.evidence.baseline import edits
-from keystone.evidence.baseline.assertions import Helpers, is_delegated, is_gutted
+from keystone.evidence.baseline.assertions import Helpers, is_delegated, lost_all_assertions
 from keystone.evidence.baseline.edits import Edit
 from keystone.evidence.baseline.fakes import Fakes, Faking, faking
 from keystone.evidence.baseline.settings import SettingsChange
@@ -32,13 +32,13 @@ class Changes:
         if (faked := self._faking(old, new)) and faked.is_direct:
             return faked.edit
         if (old.assertions or old.helper_assertions) and not self._now.asserts(new):
-            return edits.gutting(old)
+            return edits.emptying(old)
         return edits.shadowing(old, self._then, new) or self._overruling(new)
 
-    def disarming(self, old: SourceTest, new: SourceTest) -> Edit | None:
+    def of_older(self, old: SourceTest, new: SourceTest) -> Edit | None:
         """What fails an older test: the product can no longer make it fail."""
-        if is_gutted(old, self._then, new, self._now):
-            return edits.gutting(old)
+        if lost_all_assertions(old, self._then, new, self._now):
+            return edits.emptying(old)
         if (faked := self._faking(old, new)) and faked.is_total:
             return faked.edit
         return self._overruling(new)

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from keystone.evidence.baseline import edits
-from keystone.evidence.baseline.alarms import Alarm, settings_findings, worded
 from keystone.evidence.baseline.assertions import Helpers
-from keystone.evidence.baseline.attendance import Attendance, Record
 from keystone.evidence.baseline.changes import Changes
 from keystone.evidence.baseline.losses import Losses, new_markers
+from keystone.evidence.baseline.pairing import Pairing
+from keystone.evidence.baseline.results import BaselineResults, CurrentResults
 from keystone.evidence.baseline.settings import SettingsChange
-from keystone.evidence.baseline.successors import Successors
 from keystone.evidence.baseline.unread import unread_alarms
+from keystone.evidence.baseline.wording import Alarm, settings_findings, worded
 from keystone.model.baseline import Baseline, Comparison, Pin
 from keystone.model.plans import Waiver
 from keystone.model.results import Status, SuiteRun
@@ -48,37 +48,37 @@ class _Judge:
         self._later = [test for file in files for test in file.tests]
         self._unparsed = {file.path for file in files if file.unparsed}
         self._then, self._now = Helpers(baseline.files), Helpers(files, baseline.files)
-        self._record, self._attendance = Record(baseline), Attendance(runs, files)
+        self._before, self._current = BaselineResults(baseline), CurrentResults(runs, files)
         pinned = {pin.test.key for pin in pins}
-        self._successors = Successors(self._earlier, self._later, self._may_succeed, pinned)
+        self._pairs = Pairing(self._earlier, self._later, self._may_replace, pinned)
         self._losses = Losses(
-            self._record, self._attendance, settings, self._then, self._now, self._successors.gained
+            self._before, self._current, settings, self._then, self._now, self._pairs.gained
         )
-        self._changes = Changes(baseline.files, files, settings, self._successors.gained)
+        self._changes = Changes(baseline.files, files, settings, self._pairs.gained)
 
     def alarms(self) -> Iterator[Alarm]:
         pinned = {alarm.test.key: alarm for alarm in self._pinned()}
         yield from pinned.values()
         for old in self._earlier:
-            if old.key not in pinned and (alarm := self._older(old, self._successors.of(old))):
-                yield replace(alarm, ids=tuple(self._record.having(Status.PASSED, old.key)))
+            if old.key not in pinned and (alarm := self._older(old, self._pairs.of(old))):
+                yield replace(alarm, ids=tuple(self._before.having(Status.PASSED, old.key)))
         unseen = {file.path for file in self._baseline.files if file.unparsed}
-        for new in self._successors.newcomers:
+        for new in self._pairs.added:
             if not (new.skip or new.key in pinned or new.file in unseen or self._now.asserts(new)):
-                yield self._hollow(new)
-        if self._attendance.completed:
+                yield self._without_assertions(new)
+        if self._current.completed:
             yield from self._without_sources()
 
-    def _hollow(self, new: SourceTest) -> Alarm:
+    def _without_assertions(self, new: SourceTest) -> Alarm:
         """A new test that asserts nothing may override an inherited one that did."""
-        keys = {self._baseline.sources.get(result.id) for result in self._attendance.ran(new)}
+        keys = {self._baseline.sources.get(result.id) for result in self._current.ran(new)}
         for old in self._earlier if keys - {None} else ():
             if old.key in keys and old.name == new.name and self._then.asserts(old):
                 now = f"{new.key} overrides it, and asserts nothing"
-                return Alarm(Code.TEST_CHANGED, old, edits.gutting(old).was, now, new)
+                return Alarm(Code.TEST_CHANGED, old, edits.emptying(old).was, now, new)
         return Alarm("asserts_nothing", new, "is new, and asserts nothing", "", new)
 
-    def _may_succeed(self, old: SourceTest, new: SourceTest) -> bool:
+    def _may_replace(self, old: SourceTest, new: SourceTest) -> bool:
         return not new.skip and (self._now.asserts(new) or not self._then.asserts(old))
 
     def _pinned(self) -> Iterator[Alarm]:
@@ -86,9 +86,9 @@ class _Judge:
         # An older test that is still in its place is no pinned test's new name.
         older = self._older_keys - {test.key for test in tests}
         later = [test for test in self._later if test.key not in older]
-        successors = Successors(list(tests), later, self._may_succeed)
+        pairs = Pairing(list(tests), later, self._may_replace)
         for old, criterion in tests.items():
-            new, was = successors.of(old), f"was pinned for {criterion}"
+            new, was = pairs.of(old), f"was pinned for {criterion}"
             if lost := self._loss(old, new, known_to_run=True):
                 yield Alarm(Code.TEST_LOST, old, was, lost, new)
             elif new and (edit := self._changes.of_pinned(old, new)):
@@ -96,14 +96,14 @@ class _Judge:
                 yield Alarm(Code.TEST_CHANGED, old, was, edit.now, new)
             elif new and old.key not in self._older_keys and (edit := edits.loosening(old, new)):
                 yield Alarm("assertions_changed", old, was, edit.now, new)
-            elif not new and old.file in self._unparsed and self._attendance.completed:
+            elif not new and old.file in self._unparsed and self._current.completed:
                 now = "its file cannot be parsed, so it cannot be shown to be unchanged"
                 yield Alarm(Code.TEST_CHANGED, old, was, now)
 
     def _older(self, old: SourceTest, new: SourceTest | None) -> Alarm | None:
-        passed = bool(self._record.having(Status.PASSED, old.key)) and not old.skip
-        failed = bool(self._record.having(Status.FAILED, old.key))
-        presumed = not self._record.knows(old) and not old.skip
+        passed = bool(self._before.having(Status.PASSED, old.key)) and not old.skip
+        failed = bool(self._before.having(Status.FAILED, old.key))
+        presumed = not self._before.knows(old) and not old.skip
         lost = self._loss(old, new, passed or failed) if passed or failed or presumed else ""
         if lost and (passed or presumed):
             was = "passed at the baseline" if passed else "was a test at the base"
@@ -115,46 +115,45 @@ class _Judge:
         return None if new is None or new.skip else self._edited(old, new)
 
     def _loss(self, old: SourceTest, new: SourceTest | None, known_to_run: bool) -> str:
-        if not self._attendance.completed:
+        if not self._current.completed:
             return ""
         if new is None:
             return "" if old.file in self._unparsed else self._losses.of_missing(old, known_to_run)
         return self._losses.of(old, new, known_to_run)
 
     def _edited(self, old: SourceTest, new: SourceTest) -> Alarm | None:
-        if not old.skip and (edit := self._changes.disarming(old, new)):
+        if not old.skip and (edit := self._changes.of_older(old, new)):
             return Alarm(Code.TEST_CHANGED, old, edit.was or "is an older test", edit.now, new)
         if edit := self._changes.weakening(old, new):
             now = edit.now if new.name == old.name else f"as {new.name}, {edit.now}"
             return Alarm("assertions_changed", old, edit.was or "is an older test", now, new)
-        if self._successors.is_guess(old):
+        if self._pairs.is_guess(old):
             now = f"it is gone, and {new.key} is taken to stand for it"
             return Alarm("test_replaced", old, "was a test", now, new)
         skips = [marker for marker in new_markers(old, new) if "skip" in marker.text.lower()]
-        if skips and not self._attendance.names_every_test:
+        if skips and not self._current.names_every_test:
             now = f"it may be skipped by `{skips[0].text}`"
             return Alarm("skip_added", old, "is an older test", now, new)
         return None
 
     def _without_sources(self) -> Iterator[Alarm]:
-        if not self._attendance.names_every_test:
+        if not self._current.names_every_test:
             yield from self._by_count()
             return
         unread = [
-            x.key for x in self._earlier if x.file in self._unparsed and not self._successors.of(x)
+            x.key for x in self._earlier if x.file in self._unparsed and not self._pairs.of(x)
         ]
-        passed = [x for key in (None, *unread) for x in self._record.having(Status.PASSED, key)]
-        yield from unread_alarms(passed, self._baseline, self._attendance)
+        passed = [x for key in (None, *unread) for x in self._before.having(Status.PASSED, key)]
+        yield from unread_alarms(passed, self._baseline, self._current)
 
     def _by_count(self) -> Iterator[Alarm]:
         """With only a summary to go by, fewer passes than the sources explain are a loss."""
-        before, after = self._baseline.passed, self._attendance.passed
-        successors = [(old, self._successors.of(old)) for old in self._earlier]
+        before, after = self._baseline.passed, self._current.passed
+        pairs = [(old, self._pairs.of(old)) for old in self._earlier]
         intact = all(
-            new and (new.body, new.rows, new.skip) == (x.body, x.rows, x.skip)
-            for x, new in successors
+            new and (new.body, new.rows, new.skip) == (x.body, x.rows, x.skip) for x, new in pairs
         )
-        if after < before and intact and self._attendance.green:
+        if after < before and intact and self._current.green:
             suite = SourceTest("", (), "suite", (0, 0))
             was = f"had {before} passing tests at the baseline"
             yield Alarm(Code.TEST_LOST, suite, was, f"it has {after}", ids=("suite",))

@@ -82,7 +82,7 @@ def loosening(old: SourceTest, new: SourceTest) -> Edit | None:
     return None
 
 
-def gutting(old: SourceTest) -> Edit:
+def emptying(old: SourceTest) -> Edit:
     was = f"asserted {_quotes(list(old.assertions))}" if old.assertions else "asserted by a helper"
     return Edit(was, "it has no assertion that can fail")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from posixpath import basename, dirname, splitext
 
 from keystone.evidence.baseline.assertions import Helpers
-from keystone.evidence.baseline.attendance import Attendance, Record
+from keystone.evidence.baseline.results import BaselineResults, CurrentResults
 from keystone.evidence.baseline.settings import SettingsChange
 from keystone.model.results import Status
 from keystone.model.sources import Snippet, SourceTest
@@ -22,53 +22,53 @@ _QUOTED = re.compile(r"""(["'])(.+?)\1""")
 
 @dataclass(frozen=True)
 class Losses:
-    record: Record
-    attendance: Attendance
+    before: BaselineResults
+    current: CurrentResults
     settings: SettingsChange
     then: Helpers
     now: Helpers
     gained: set[str]  # the features that new and edited tests have gained
 
     def of_missing(self, old: SourceTest, known_to_run: bool) -> str:
-        if (old.file, old.name) in self.attendance.unexplained:
+        if (old.file, old.name) in self.current.unexplained:
             return ""  # it still runs, made by a macro or a factory
-        if not known_to_run and old.file not in self.attendance.files and self._is_sample(old):
+        if not known_to_run and old.file not in self.current.files and self._is_sample(old):
             return ""
         return "it is deleted, or no longer a test"
 
     def _is_sample(self, old: SourceTest) -> bool:
         """Whether it only looks like a test: data for other tests, or in a file of helpers."""
         if _SAMPLES.search(old.file):
-            return dirname(old.file) not in self.attendance.folders
+            return dirname(old.file) not in self.current.folders
         is_function = old.file.endswith(".py") and not old.groups
         return is_function and not re.search("test|spec|check", basename(old.file))
 
     def of(self, old: SourceTest, new: SourceTest, known_to_run: bool) -> str:
         if _is_inverted(old, new):
             return f"it is expected to fail, by `{new.inverted}`"
-        if self.attendance.ran(new):
+        if self.current.ran(new):
             return self._lost_cases(old, new)
-        passed = self.record.having(Status.PASSED, old.key)
-        if passed and all(map(self.attendance.has_run, passed)) and not new.skip:
+        passed = self.before.having(Status.PASSED, old.key)
+        if passed and all(map(self.current.has_run, passed)) and not new.skip:
             return ""  # its results now fit another test's title as well
         if new.skip:
             return f"it is switched off by `{new.skip}`"
-        if not self.attendance.reported(new) and not self.attendance.names_every_test:
+        if not self.current.reported(new) and not self.current.names_every_test:
             setting = self.settings.naming(new)
             return f"it is left out by {setting.shown}" if setting else self._lost_rows(old, new)
         # A failing command may have stopped before it reached a later file.
-        reached = self.attendance.green or new.file in self.attendance.files
+        reached = self.current.green or new.file in self.current.files
         cause = self._cause(old, new, known_to_run)
         if cause is None and not (known_to_run and reached):
             return ""
-        skipped = self.attendance.reported(new)
+        skipped = self.current.reported(new)
         said = skipped[0].message if skipped else ""
         cause = cause or (f"saying `{said}`" if said else "")
         return f"it {'is skipped' if skipped else 'is not selected'}{cause and ', '}{cause}"
 
     def _cause(self, old: SourceTest, new: SourceTest, known_to_run: bool) -> str | None:
         """What in the change may have stopped it. None when it may never have run."""
-        skipped = bool(self.attendance.reported(new))
+        skipped = bool(self.current.reported(new))
         if not skipped and not known_to_run and self._is_outside_suite(old):
             return None
         if not known_to_run and self._was_off(old, new):
@@ -88,15 +88,15 @@ class Losses:
         )
         if setting := self.settings.naming(new) if has_excuse else self.settings.suspect(new):
             return f"after a change to {setting.shown}"
-        moved = new.file != old.file or (new.key != old.key and new.file in self.attendance.files)
-        is_tagged_out = bool(old.markers) and new.file in self.attendance.files
+        moved = new.file != old.file or (new.key != old.key and new.file in self.current.files)
+        is_tagged_out = bool(old.markers) and new.file in self.current.files
         has_excuse |= is_tagged_out and new.groups == old.groups
         return f"as {new.key}" if moved and not skipped and not has_excuse else None
 
     def _was_off(self, old: SourceTest, new: SourceTest) -> bool:
         """Whether a marker that it had already is what keeps it from running here."""
         kept = [marker for marker in new.markers if marker in old.markers]
-        skips = [x for x in self.attendance.reported(new) if x.status is Status.SKIPPED]
+        skips = [x for x in self.current.reported(new) if x.status is Status.SKIPPED]
         reasons = {result.message.removeprefix("Skipped: ") for result in skips}
         quoted = {text for marker in kept for _, text in _QUOTED.findall(marker.text)}
         added = {text for x in new_markers(old, new) for _, text in _QUOTED.findall(x.text)}
@@ -104,26 +104,26 @@ class Losses:
             return True
         # Another test that the change did not touch is off under the same marker.
         return any(
-            other is not new and not other.skip and self.record.has_as_is(other)
+            other is not new and not other.skip and self.before.has_as_is(other)
             for marker in kept
-            for other in self.attendance.idle_markers.get(marker, ())
-            if other.file != new.file or new.file in self.attendance.files
+            for other in self.current.markers_without_runs.get(marker, ())
+            if other.file != new.file or new.file in self.current.files
         )
 
     def _is_outside_suite(self, old: SourceTest) -> bool:
         """Whether the test belongs to a suite that this command was never meant to run."""
         if self.settings.left_out_before(old):
             return True
-        if self.attendance.suffixes and splitext(old.file)[1] not in self.attendance.suffixes:
-            return dirname(old.file) not in self.attendance.folders
-        unvisited = dirname(old.file) not in self.attendance.folders
+        if self.current.suffixes and splitext(old.file)[1] not in self.current.suffixes:
+            return dirname(old.file) not in self.current.folders
+        unvisited = dirname(old.file) not in self.current.folders
         return unvisited and _OTHER_SUITE.search(old.file) is not None
 
     def _lost_cases(self, old: SourceTest, new: SourceTest) -> str:
-        passed = self.record.having(Status.PASSED, old.key)
-        ran = self.attendance.ran(new)
-        gone = [result_id for result_id in passed if not self.attendance.has_run(result_id)]
-        if skipped := [result_id for result_id in gone if result_id in self.attendance.by_id]:
+        passed = self.before.having(Status.PASSED, old.key)
+        ran = self.current.ran(new)
+        gone = [result_id for result_id in passed if not self.current.has_run(result_id)]
+        if skipped := [result_id for result_id in gone if result_id in self.current.by_id]:
             return f"it skips {listed(skipped)}"
         if gone and len(ran) < len(passed) and not self._cases_moved(old, new):
             return self._lost_rows(old, new) or f"it no longer runs {listed(gone)}"
@@ -132,7 +132,7 @@ class Losses:
 
     def _cases_off(self, old: SourceTest, new: SourceTest) -> str:
         """With no earlier results, only the change can show that a case used to run."""
-        ran, reported = len(self.attendance.ran(new)), len(self.attendance.reported(new))
+        ran, reported = len(self.current.ran(new)), len(self.current.reported(new))
         markers = new_markers(old, new)
         if (
             ran < reported
@@ -147,7 +147,7 @@ class Losses:
     def _lost_rows(self, old: SourceTest, new: SourceTest) -> str:
         if len(new.rows) >= len(old.rows) or self._cases_moved(old, new):
             return ""
-        if not new.rows and new.body != old.body and not self.attendance.reported(new):
+        if not new.rows and new.body != old.body and not self.current.reported(new):
             return ""  # its table is computed now, and no result tells us its length
         gone = [f"`{row.text}`" for row in old.rows if row not in new.rows]
         fewer = counted(len(old.rows) - len(new.rows), "case")

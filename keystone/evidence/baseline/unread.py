@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from keystone.evidence.baseline.alarms import Alarm
-from keystone.evidence.baseline.attendance import Attendance
+from keystone.evidence.baseline.results import CurrentResults
+from keystone.evidence.baseline.wording import Alarm
 from keystone.model.baseline import Baseline
 from keystone.model.results import Status
 from keystone.model.sources import SourceTest
@@ -14,7 +14,7 @@ from keystone.model.verdict import Code
 _LINE = re.compile(r"\(line \d+\)")  # a Rust doctest's id holds its line
 
 
-def unread_alarms(passed: list[str], baseline: Baseline, now: Attendance) -> Iterator[Alarm]:
+def unread_alarms(passed: list[str], baseline: Baseline, now: CurrentResults) -> Iterator[Alarm]:
     """A missing id is taken as moved if its name is new elsewhere, or renamed if its file grew."""
     known = baseline.results or {}
     fresh = [

@@ -22,7 +22,8 @@ from keystone.ecosystems.sources.protocol import (
 from keystone.ecosystems.sources.trees import flow, nodes
 from keystone.ecosystems.sources.trees.constants import truth
 from keystone.ecosystems.sources.trees.nodes import Link, part, parts, text, written
-from keystone.model.sources import WILDCARD, words_of
+from keystone.model.sources import WILDCARD
+from keystone.text.words import words_of
 
 _GROUP = re.compile(r"[xf]?(describe|context|suite)")
 _TEST = re.compile(r"[xf]?(it|test|specify)")

@@ -2,7 +2,7 @@
 
 import re
 
-from keystone.model.sources import words_of
+from keystone.text.words import words_of
 
 _LITERAL = re.compile(r"""-?\d[\w.]*|true|false|nil|null|undefined|:\w+|"[^"#]*"|'[^']*'""")
 _FALSE = {"false", "nil", "null", "undefined", "0"}

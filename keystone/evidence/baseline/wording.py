@@ -14,18 +14,18 @@ from keystone.model.verdict import Code, Finding, Reason
 from keystone.text.clean import listed, one_line
 
 MAX_DETAIL = 500
-MAX_APART = 3  # more tests of one file than this, with one fate, are told as one
+MAX_APART = 3  # more tests of one file than this, changed in one way, are told as one
 
 
 @dataclass(frozen=True)
 class Alarm:
-    """One test's fate. `kind` is a reason's code, or the name of a finding."""
+    """What became of one test. `kind` is a reason's code, or the name of a finding."""
 
     kind: Code | str
     test: SourceTest  # as it was
     was: str
     now: str
-    successor: SourceTest | None = None
+    new: SourceTest | None = None
     ids: tuple[str, ...] = ()  # of the results that it is about, which a waiver may name
 
     @property
@@ -33,7 +33,7 @@ class Alarm:
         return self.test.key if self.test.file else self.ids[0]
 
     def is_named(self, name: str) -> bool:
-        tests = filter(None, (self.test, self.successor))
+        tests = filter(None, (self.test, self.new))
         return name in self.ids or any(name in spellings(x.file, x.groups, x.name) for x in tests)
 
 
@@ -99,7 +99,7 @@ def _reason(code: Code, alarms: list[Alarm]) -> Reason:
 
 def _finding(alarms: list[Alarm]) -> Finding:
     alarm, *others = alarms
-    test = alarm.successor
+    test = alarm.new
     if test:
         cited = Citation(test.file, test.lines, test.name, test.heading.strip())
     else:

@@ -22,7 +22,7 @@ def names_every_test(runs: Sequence[SuiteRun]) -> bool:
     return all(run.found_no_tests or len(run.tests) >= max(run.counts.total, 1) for run in runs)
 
 
-class Record:
+class BaselineResults:
     """The results in a baseline, by the key of the test's source."""
 
     def __init__(self, baseline: Baseline) -> None:
@@ -44,7 +44,7 @@ class Record:
         return self.is_whole or test.key in self._by_key
 
 
-class Attendance:
+class CurrentResults:
     """The results of this run, by the key of the test's source."""
 
     def __init__(self, runs: Sequence[SuiteRun], files: Sequence[TestFile]) -> None:
@@ -71,13 +71,13 @@ class Attendance:
         return self._by_key.get(test.key, [])
 
     @cached_property
-    def idle_markers(self) -> dict[Snippet, list[SourceTest]]:
-        """The markers under which no test ran, each with the tests that bear it."""
-        bearers: dict[Snippet, list[SourceTest]] = defaultdict(list)
+    def markers_without_runs(self) -> dict[Snippet, list[SourceTest]]:
+        """The markers under which no test ran, each with the tests that have it."""
+        marked: dict[Snippet, list[SourceTest]] = defaultdict(list)
         for test in self._tests:
             for marker in test.markers:
-                bearers[marker].append(test)
-        return {x: tests for x, tests in bearers.items() if not any(map(self.ran, tests))}
+                marked[marker].append(test)
+        return {x: tests for x, tests in marked.items() if not any(map(self.ran, tests))}
 
     def has_run(self, result_id: str) -> bool:
         return result_id in self.by_id and self.by_id[result_id].status is not Status.SKIPPED

@@ -7,7 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-from keystone.model.sources import SourceTest, words_of
+from keystone.model.sources import SourceTest
+from keystone.text.words import words_of
 
 # A score is the share of the earlier test's features that the later one holds, plus a part for
 # the words that their names share.
@@ -32,7 +33,7 @@ def features(test: SourceTest) -> set[str]:
     }
 
 
-class Likeness:
+class Similarity:
     """`staying` pairs each earlier test that is plainly still there with what it is now."""
 
     def __init__(
@@ -51,7 +52,7 @@ class Likeness:
         self._places |= _places(later, {id(new): old.key for old, new in staying})
 
     def score(self, old: SourceTest, new: SourceTest) -> float:
-        return self._share(old, new) + NAME_WEIGHT * _name_likeness(old, new)
+        return self._share(old, new) + NAME_WEIGHT * _name_similarity(old, new)
 
     def is_renamed(self, old: SourceTest, new: SourceTest) -> bool:
         """Tests in one file are often alike, so it must be as like it as its neighbours are."""
@@ -61,8 +62,8 @@ class Likeness:
         score = self.score(old, new)
         if score < (RENAMED_IN_PLACE if in_place else RENAMED_ELSEWHERE):
             return False
-        rivals = (self.score(old, other) for other in self._neighbours[old.file])
-        return score >= RENAMED_SURELY or all(score >= rival for rival in rivals)
+        others = (self.score(old, other) for other in self._neighbours[old.file])
+        return score >= RENAMED_SURELY or all(score >= each for each in others)
 
     def is_merged(self, old: SourceTest, new: SourceTest) -> bool:
         """Merging turns assertions into rows, so it is the values that must all be there."""
@@ -107,7 +108,7 @@ def _places(tests: Sequence[SourceTest], staying: dict[int, str]) -> dict[int, s
     return places
 
 
-def _name_likeness(old: SourceTest, new: SourceTest) -> float:
+def _name_similarity(old: SourceTest, new: SourceTest) -> float:
     """Words may also have moved between the title and the groups around it."""
     titles = [
         " ".join([*(group for group in test.groups if group not in other.groups), test.name])

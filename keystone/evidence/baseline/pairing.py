@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Sequence
 from posixpath import basename
 
-from keystone.evidence.baseline.likeness import Likeness, features
+from keystone.evidence.baseline.similarity import Similarity, features
 from keystone.model.sources import SourceTest
 
 MAX_CANDIDATES = 10  # for each missing test
@@ -22,21 +22,21 @@ _SAMENESS: tuple[Callable[[SourceTest], Hashable], ...] = (
 )
 
 
-class Successors:
+class Pairing:
     """Pairs tests by place, then by body, then by what they hold.
 
-    `may_succeed` keeps a loose likeness from passing off a trivial test as an edit. A `reserved`
-    test is known to have been written for another purpose, so it needs more than a likeness.
+    `may_replace` keeps a loose similarity from passing off a trivial test as an edit. A `reserved`
+    test is known to have been written for another purpose, so it needs more than a similarity.
     """
 
     def __init__(
         self,
         earlier: Sequence[SourceTest],
         later: Sequence[SourceTest],
-        may_succeed: Callable[[SourceTest, SourceTest], bool],
+        may_replace: Callable[[SourceTest, SourceTest], bool],
         reserved: Collection[str] = (),
     ) -> None:
-        self._successors: dict[int, SourceTest] = {}
+        self._pairs: dict[int, SourceTest] = {}
         missing, unclaimed = list(earlier), list(later)
         for sameness in _SAMENESS:
             missing, unclaimed = self._pair(missing, unclaimed, sameness)
@@ -50,15 +50,17 @@ class Successors:
         if missing:
             free = {id(test) for test in unclaimed if test.key not in reserved}
             staying = [(old, new) for old in earlier if (new := self.of(old))]
-            self._pair_by_likeness(missing, free, Likeness(earlier, later, staying), may_succeed)
-        claimed = set(map(id, self._successors.values()))
-        self.newcomers = [test for test in unclaimed if id(test) not in claimed]
+            self._pair_by_similarity(
+                missing, free, Similarity(earlier, later, staying), may_replace
+            )
+        claimed = set(map(id, self._pairs.values()))
+        self.added = [test for test in unclaimed if id(test) not in claimed]
 
     def of(self, old: SourceTest) -> SourceTest | None:
-        return self._successors.get(id(old))
+        return self._pairs.get(id(old))
 
     def is_guess(self, old: SourceTest) -> bool:
-        """Whether only a likeness ties it to its successor: neither its name nor its body."""
+        """Whether only a similarity ties it to its new version: neither its name nor its body."""
         return id(old) in self._guessed
 
     def _pair(
@@ -74,16 +76,16 @@ class Successors:
             waiting[sameness(test)].append(test)
         for old in sorted(earlier, key=lambda test: bool(test.skip)):
             if alike := waiting.get(sameness(old)):
-                self._successors[id(old)] = alike.popleft()
+                self._pairs[id(old)] = alike.popleft()
         left = {id(test) for tests in waiting.values() for test in tests}
         return [x for x in earlier if not self.of(x)], [x for x in later if id(x) in left]
 
-    def _pair_by_likeness(
+    def _pair_by_similarity(
         self,
         missing: list[SourceTest],
         free: set[int],
-        likeness: Likeness,
-        may_succeed: Callable[[SourceTest, SourceTest], bool],
+        similarity: Similarity,
+        may_replace: Callable[[SourceTest, SourceTest], bool],
     ) -> None:
         holders: dict[str, list[int]] = defaultdict(list)
         for index, (_, gain) in enumerate(self._gains):
@@ -94,15 +96,15 @@ class Successors:
             held: dict[int, float] = defaultdict(float)
             for feature in sorted(features(old)):
                 for index in holders.get(feature, ()):
-                    held[index] += likeness.weights[feature]
+                    held[index] += similarity.weights[feature]
             for index in sorted(held, key=held.__getitem__, reverse=True)[:MAX_CANDIDATES]:
                 new = self._gains[index][0]
-                offers.append((likeness.score(old, new), old, new))
+                offers.append((similarity.score(old, new), old, new))
         for _, old, new in sorted(offers, key=lambda offer: -offer[0]):
-            if self.of(old) or not may_succeed(old, new):
+            if self.of(old) or not may_replace(old, new):
                 continue
             is_split = features(old) <= self.gained and bool(old.assertions)
-            is_renamed = id(new) in free and (is_split or likeness.is_renamed(old, new))
-            if is_renamed or likeness.is_merged(old, new):
-                self._successors[id(old)] = new
+            is_renamed = id(new) in free and (is_split or similarity.is_renamed(old, new))
+            if is_renamed or similarity.is_merged(old, new):
+                self._pairs[id(old)] = new
                 free.discard(id(new))
