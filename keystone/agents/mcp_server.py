@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import signal
 from importlib.metadata import version
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from mcp.types import ToolAnnotations
 from keystone.agents.mcp_jobs import Jobs
 from keystone.agents.mcp_tools import Tools
 from keystone.store.layout import find_root
-from keystone.system.process import SIGNAL_BASE
+from keystone.system.signals import exit_status, stop_signals
 
 _INSTRUCTIONS = (
     "Work is done when `verify` passes, and any later edit expires the pass. Call `next` for the"
@@ -26,9 +25,8 @@ def serve(root: Path | None) -> None:
 
 
 async def _serve(jobs: Jobs) -> None:
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) != signal.SIG_IGN:
-            asyncio.get_running_loop().add_signal_handler(number, _leave, jobs, number)
+    for number in stop_signals():
+        asyncio.get_running_loop().add_signal_handler(number, _leave, jobs, number)
     try:
         await _server(Tools(jobs)).run_stdio_async()
     finally:
@@ -37,7 +35,7 @@ async def _serve(jobs: Jobs) -> None:
 
 def _leave(jobs: Jobs, number: int) -> None:
     jobs.close()
-    os._exit(SIGNAL_BASE + number)  # unwinding would wait for the SDK's thread that reads stdin
+    os._exit(exit_status(number))  # unwinding would wait for the SDK's thread that reads stdin
 
 
 def _server(tools: Tools) -> MCPServer:

@@ -1,13 +1,12 @@
 """The typer application. Only the command that was asked for is imported."""
 
-import signal
 from importlib import import_module
-from types import FrameType
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 import typer
 
 from keystone.errors import EXIT_OK
+from keystone.system.signals import unwind_on_stop
 
 # Each name is a module in `commands/`, with a function or a `typer.Typer` called `command`.
 COMMANDS = {
@@ -19,9 +18,7 @@ COMMANDS = {
 
 
 def run(args: list[str]) -> int:
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) != signal.SIG_IGN:  # as under `nohup`
-            signal.signal(number, _unwind)
+    unwind_on_stop()
     try:
         build(args[0] if args else "")(args, prog_name="keystone")
     except SystemExit as stop:
@@ -65,8 +62,3 @@ def _keystone(
     ] = False,
 ) -> None:
     """Turns "it's done" into evidence. Start with `keystone gate`, which needs no set-up."""
-
-
-def _unwind(number: int, frame: FrameType | None) -> NoReturn:
-    """Unwinding, unlike the default, lets a running command's processes be ended."""
-    raise SystemExit(128 + number)

@@ -30,6 +30,10 @@ def main() -> int:
     except OSError as error:
         cause = f"{error.filename or 'The system refused'}: {error.strerror or error}."
         status = _report(KeystoneError(cause, "Check the path, permissions and free space."), args)
+    except Exception as error:
+        from keystone.system.crash import crash_error
+
+        status = _report(crash_error(error), args)
     gc.freeze()  # nothing needs collecting on the way out
     return status
 

@@ -15,14 +15,15 @@ from pathlib import Path
 from keystone.errors import KeystoneError
 from keystone.model.results import CommandRun
 from keystone.system.logs import LogWriter, telling_lines
-from keystone.system.process_tree import Family, lifeline
+from keystone.system.process_tree import ProcessTree
+from keystone.system.signals import exit_status
+from keystone.system.watchdog import watchdog
 from keystone.text.secrets import mask, secret_values
 
 CHUNK_BYTES = 64 * 1024
 TICK_SECONDS = 0.05
 PROGRESS_SECONDS = 0.25
 LINGER_SECONDS = 0.5  # for helpers that end by themselves just after the command does
-SIGNAL_BASE = 128  # shells report death by signal N as 128 + N
 
 Progress = Callable[[str], None]
 Shell = subprocess.Popen[bytes]
@@ -37,26 +38,31 @@ def run_process(
     timeout: float,
     stdin: bytes | None = None,
     progress: Progress | None = None,
+    lock: Path | None = None,
 ) -> CommandRun:
-    """Runs `command` in a session of its own, with its output, secrets masked, going to `log`."""
+    """Runs `command` in a session of its own, with its output, secrets masked, going to `log`.
+
+    If we are killed meanwhile, `wait_for_watchdog(lock)` returns once the command has been ended.
+    """
     secrets = secret_values(command, env=env)
     started = time.monotonic()
     try:
         log.parent.mkdir(parents=True, exist_ok=True)
-        with log.open("wb") as file, _shell(command, cwd, env, stdin) as (shell, family):
+        with log.open("wb") as file, _shell(command, cwd, env, stdin, lock) as (shell, processes):
             writer = LogWriter(file, secrets)
             output = _Output(shell, writer)
             status = _follow(shell, output, started + timeout, progress)
             duration = time.monotonic() - started
-            leaked = status is not None and not output.drain(family, LINGER_SECONDS)
+            leaked = status is not None and not output.drain(processes, LINGER_SECONDS)
             if leaked or status is None:
-                family.end()
-                output.drain(family, TICK_SECONDS)
+                processes.end()
+                output.drain(processes, TICK_SECONDS)
             writer.finish()
         first_error, last_line = telling_lines(log)
     except OSError as error:
-        cause = f"Cannot write the log {log}: {error.strerror}."
-        raise KeystoneError(cause, "Free some disk space, or check the permissions.") from error
+        subject = error.filename or f"the log {log}"  # a failed write names no file
+        cause = f"Cannot use {subject}: {error.strerror}."
+        raise KeystoneError(cause, "Check the permissions and the free space.") from error
     return CommandRun(
         command=mask(command, secrets),
         exit_status=status,
@@ -70,8 +76,8 @@ def run_process(
 
 @contextmanager
 def _shell(
-    command: str, cwd: Path, env: Mapping[str, str], stdin: bytes | None
-) -> Iterator[tuple[Shell, Family]]:
+    command: str, cwd: Path, env: Mapping[str, str], stdin: bytes | None, lock: Path | None
+) -> Iterator[tuple[Shell, ProcessTree]]:
     with ExitStack() as stack:
         source = subprocess.DEVNULL
         if stdin is not None:  # a file, since a command that never reads would block a pipe
@@ -79,13 +85,14 @@ def _shell(
             file.write(stdin)
             file.seek(0)
             source = file.fileno()
+        watch = stack.enter_context(watchdog(lock))
         shell = stack.enter_context(_start(command, cwd, env, source))
-        family = Family(shell.pid)
-        atexit.register(family.end)  # a daemon thread is stopped without unwinding
-        stack.callback(atexit.unregister, family.end)
-        stack.enter_context(lifeline(shell.pid))
-        stack.callback(family.end)
-        yield shell, family
+        watch(shell.pid)
+        processes = ProcessTree(shell.pid)
+        atexit.register(processes.end)  # a daemon thread is stopped without unwinding
+        stack.callback(atexit.unregister, processes.end)
+        stack.callback(processes.end)
+        yield shell, processes
 
 
 def _start(command: str, cwd: Path, env: Mapping[str, str], stdin: int) -> Shell:
@@ -121,12 +128,12 @@ class _Output:
             self.is_open = bool(chunk)
             self.writer.write(chunk)
 
-    def drain(self, family: Family, seconds: float) -> bool:
+    def drain(self, processes: ProcessTree, seconds: float) -> bool:
         """Moves what is left, for a short while. Says whether every process had ended by then."""
         deadline = time.monotonic() + seconds
         while self.is_open and time.monotonic() < deadline:
             self.pump()
-        return family.wait(deadline - time.monotonic())
+        return processes.wait(deadline - time.monotonic())
 
 
 def _follow(
@@ -148,4 +155,4 @@ def _follow(
         if progress and now >= next_progress:
             progress(output.writer.latest_line())
             next_progress = now + PROGRESS_SECONDS
-    return status if status >= 0 else SIGNAL_BASE - status
+    return status if status >= 0 else exit_status(-status)

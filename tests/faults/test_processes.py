@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from keystone.system.process_tree import live_processes
 from tests.support import tiny
+from tests.support.processes import still_running
 from tests.support.repo import KEYSTONE
 from tests.support.shop import reasons
 
@@ -36,10 +36,6 @@ def eventually(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.05)
-
-
-def still_running(pids):
-    return {process.pid for process in live_processes()} & set(map(int, pids.read_text().split()))
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,15 @@ import sys
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 from keystone.errors import KeystoneError
 from keystone.evidence.runs import evidence_line
-from keystone.system import process_tree as family
+from keystone.system import process_tree
 from keystone.system.process import run_process
+from keystone.system.watchdog import wait_for_watchdog
+from tests.support.processes import still_running
 
 # Each sleeper writes its process id. The second leaves the group, the third ignores SIGTERM.
 SLEEPERS = (
@@ -22,14 +25,14 @@ import os, signal, sys, threading, time
 from pathlib import Path
 from keystone.system.process import run_process
 signal.signal(signal.SIGTERM, signal.default_int_handler)
-def run():
-    run_process(sys.argv[1], cwd=Path(), env=os.environ, log=Path("log"), timeout=300)
+def run(**options):
+    run_process(sys.argv[1], cwd=Path(), env=os.environ, log=Path("log"), timeout=300, **options)
 """
 
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):
-    monkeypatch.setattr(family, "GRACE_SECONDS", 0.1)
+    monkeypatch.setattr(process_tree, "GRACE_SECONDS", 0.1)
     defaults = {"cwd": tmp_path, "env": os.environ, "log": tmp_path / "log", "timeout": 60}
     return lambda command, **options: run_process(command, **defaults | options)
 
@@ -42,9 +45,8 @@ def wait_until(condition):
 
 
 def assert_sleepers_end(folder):
-    pids = set(map(int, (folder / "pids").read_text().split()))
-    assert len(pids) == 3
-    wait_until(lambda: pids.isdisjoint(process.pid for process in family.live_processes()))
+    assert len((folder / "pids").read_text().split()) == 3
+    wait_until(lambda: not still_running(folder / "pids"))
 
 
 def test_gives_the_status_and_the_telling_lines(run):
@@ -102,6 +104,26 @@ def test_a_run_in_another_thread_ends_with_the_main_thread(tmp_path, daemon):
         wait_until(lambda: log.exists() and "ready" in log.read_text())
         keystone.send_signal(signal.SIGTERM)
     assert_sleepers_end(tmp_path)
+
+
+def test_after_a_kill_the_lock_is_free_only_when_everything_has_ended(tmp_path):
+    log = tmp_path / "log"
+    argv = [sys.executable, "-c", f"{CALLER}run(lock=Path('lock'))", f"{SLEEPERS}; wait"]
+    with subprocess.Popen(argv, cwd=tmp_path) as keystone:
+        wait_until(lambda: log.exists() and "ready" in log.read_text())
+        keystone.kill()
+    wait_for_watchdog(tmp_path / "lock")
+    assert not still_running(tmp_path / "pids")
+
+
+def test_where_processes_cannot_be_listed_the_group_is_still_ended(run, tmp_path, monkeypatch):
+    def refuse():
+        raise PermissionError(1, "Operation not permitted")
+
+    monkeypatch.setattr(psutil, "pids", refuse)
+    assert not run("true").leaked
+    assert run("sleep 300 & echo $! > pids").leaked
+    wait_until(lambda: not still_running(tmp_path / "pids"))
 
 
 def test_a_line_longer_than_the_log_stays_out_of_memory(tmp_path):
