@@ -7,7 +7,6 @@ from keystone.agents.loop import checks
 from keystone.agents.loop.outcome import Outcome, with_row
 from keystone.agents.loop.step import ActiveStep
 from keystone.agents.loop.turn import Turn, kept, undone
-from keystone.agents.loop.watchdog import wait_for_watchdog
 from keystone.agents.loop.worktree import Worktree, repository_of
 from keystone.ecosystems.sources.languages import language_of
 from keystone.evidence import loop_rules
@@ -17,6 +16,7 @@ from keystone.project.project import Project, open_project
 from keystone.reports.loop_text import verdict_line
 from keystone.stages.work import Work, open_work
 from keystone.store import loop, telemetry
+from keystone.system.watchdog import wait_for_watchdog
 from keystone.text.clean import counted, listed
 from keystone.vcs.branch import Branch, ignored_by_rule
 

@@ -1,7 +1,6 @@
 """Handing a brief to the agent, and reading what it says."""
 
 import re
-import shlex
 import shutil
 from dataclasses import dataclass
 from functools import partial
@@ -9,7 +8,6 @@ from pathlib import Path
 
 from keystone.agents.hosts.protocol import STAGE_VARIABLE
 from keystone.agents.loop.presets import PRESETS
-from keystone.agents.loop.watchdog import watching
 from keystone.ecosystems.running.environment import project_env
 from keystone.errors import KeystoneError, UsageError
 from keystone.model.results import CommandRun
@@ -53,17 +51,16 @@ def call_agent(
     progress: Progress | None,
 ) -> CommandRun:
     """The output goes to the private folder, since it may quote a `.env` file."""
-    command = f"echo $$ > {shlex.quote(str(private.pid_file))}; {PRESETS.get(agent, agent)}"
-    with watching(private.pid_file):
-        return run_process(
-            command,
-            cwd=root,
-            env=project_env(root, root) | {STAGE_VARIABLE: stage, "KEYSTONE_ACTOR": ACTOR},
-            log=private.log,
-            timeout=seconds,
-            stdin=brief.encode(errors="replace"),
-            progress=progress and partial(progress, stage),
-        )
+    return run_process(
+        PRESETS.get(agent, agent),
+        cwd=root,
+        env=project_env(root, root) | {STAGE_VARIABLE: stage, "KEYSTONE_ACTOR": ACTOR},
+        log=private.log,
+        timeout=seconds,
+        stdin=brief.encode(errors="replace"),
+        progress=progress and partial(progress, stage),
+        lock=private.pid_file,
+    )
 
 
 def without_secrets(agent: str) -> str:
