@@ -84,6 +84,15 @@ def fresh_pass(facts: Facts, due: bool) -> Refusal | None:
     return Refusal(stale, "Run `keystone verify`.") if stale else None
 
 
+def reviewed(facts: Facts, due: bool) -> Refusal | None:
+    block = facts.block
+    if stale := fresh_pass(facts, due):
+        return stale
+    if block.closed and block.reviewed_run in (None, block.receipt):
+        return None
+    return Refusal("The latest verify has not been reviewed.", "Run `keystone review`.")
+
+
 def full_gate(facts: Facts, due: bool) -> Refusal | None:
     stale = facts.stale_gate()
     return Refusal(stale, "Run `keystone gate --tier full`.") if stale else None
@@ -99,6 +108,7 @@ GUARDS: dict[str, Guard] = {
         something_failed,
         verify_ran,
         fresh_pass,
+        reviewed,
         full_gate,
     )
 }

@@ -56,9 +56,15 @@ class Block:
     failed_tests: tuple[str, ...] = ()  # ...which are flaky if they pass on it later
     owed: tuple[str, ...] = ()  # added stages that were routed to and have not passed
     passed_on: dict[str, str] = field(default_factory=dict)  # each one's fingerprint, if it ran
+    passed: tuple[str, ...] | None = None  # added stages; the first release kept no list
+    reviewed_run: str | None = None  # the receipt that the review approved
     version: int = 1
 
     @property
     def is_underway(self) -> bool:
         """Its plan is approved, and its review is not."""
         return self.seal is not None and not self.closed
+
+    def has_passed(self, stage: str) -> bool:
+        is_listed = self.id is not None if self.passed is None else stage in self.passed
+        return is_listed and stage not in self.owed

@@ -60,3 +60,7 @@ class Workflow:
     digest: str  # of the definition
     entry: dict[str, str] = field(hash=False)  # the first stage of each entry mode
     stages: dict[str, Stage] = field(hash=False)
+
+    @property
+    def added(self) -> tuple[str, ...]:
+        return tuple(name for name, stage in self.stages.items() if stage.added)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from keystone.errors import KeystoneError, RefusedError
 from keystone.evidence.runs import judge_command
-from keystone.machine.engine import onward
+from keystone.machine import engine
 from keystone.machine.position import command_for
 from keystone.model.outcomes import Step
 from keystone.model.workflow import Builtin, Stage
@@ -26,12 +26,8 @@ def run_stage(
     evidence = executor.evidence(run)
     with deciding(project, since=work.block) as work:
         notes = (evidence.evidence, f"log: {evidence.log}")
-        # Once the code is written, the stage's pass is about that code, and a later edit undoes it.
-        later = onward(work.workflow, name, work.facts)
-        if Builtin.REVIEW in later and Builtin.IMPLEMENT not in later:
-            passed_on = work.block.passed_on | {name: work.project.fingerprint() if moved else tree}
-            work = replace(work, block=replace(work.block, passed_on=passed_on))
-        return _decide(work, name, not judge_command(run), project.actor(by), notes)
+        tree = work.project.fingerprint() if moved else tree
+        return _decide(work, name, not judge_command(run), project.actor(by), notes, tree)
 
 
 def decide_stage(
@@ -39,11 +35,12 @@ def decide_stage(
 ) -> Step:
     actor = project.actor(by)
     with deciding(project) as work:
-        _enter(work, name, runs=False)
-        return _decide(work, name, passed, actor, (note,) if note else ())
+        _enter(work, name, runs=False, onward=passed)
+        notes = (note,) if note else ()
+        return _decide(work, name, passed, actor, notes, work.project.fingerprint())
 
 
-def _enter(work: Work, name: str, runs: bool) -> Stage:
+def _enter(work: Work, name: str, runs: bool, onward: bool = True) -> Stage:
     added = {stage.name: stage for stage in work.workflow.stages.values() if stage.added}
     if name in work.workflow.stages and name not in added:
         fix = f"Run `{command_for(work.workflow, name)}`."
@@ -58,14 +55,23 @@ def _enter(work: Work, name: str, runs: bool) -> Stage:
         raise RefusedError(
             f"The stage {name} {kind}.", f"Run `{command_for(work.workflow, name)}`."
         )
-    work.enter(name)
+    work.enter(name, onward=onward)
     return added[name]
 
 
-def _decide(work: Work, name: str, passed: bool, actor: str, notes: tuple[str, ...]) -> Step:
-    decision = f"{name}-{'pass' if passed else 'fail'}"
-    owed = tuple(other for other in work.block.owed if other != name or not passed)
+def _decide(
+    work: Work, name: str, passed: bool, actor: str, notes: tuple[str, ...], tree: str
+) -> Step:
+    decision, block = f"{name}-{'pass' if passed else 'fail'}", work.block
+    owed = tuple(other for other in block.owed if other != name)
+    block = replace(block, owed=owed if passed else (*owed, name))
+    if passed:
+        earlier = filter(work.block.has_passed, work.workflow.added)
+        block = replace(block, passed=tuple(dict.fromkeys((*earlier, name))))
+    # Once the code is written, the stage's pass is about that code, and a later edit undoes it.
+    later = engine.onward(work.workflow, name, work.facts)
+    if Builtin.REVIEW in later and Builtin.IMPLEMENT not in later:
+        block = replace(block, passed_on=block.passed_on | {name: tree})
     note = one_line(notes[0], 1000) if notes else None
-    block = replace(work.block, owed=owed)
     entry = Entry(name, decision, actor, note or decision, block, event={"note": note}, notes=notes)
     return record(work, entry)

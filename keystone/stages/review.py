@@ -25,7 +25,7 @@ def approve_review(project: Project, risk: str | None = None, by: str | None = N
         for name, tree in work.block.passed_on.items():
             if tree != receipt.tree and name in work.workflow.stages:
                 fix = f"Run `{command_for(work.workflow, name)}`."
-                raise RefusedError(f"Files have changed since the stage {name} ran.", fix)
+                raise RefusedError(f"Files have changed since the stage {name} passed.", fix)
         found = [*risks(receipt, work.block), *([one_line(risk, 1000)] if risk else [])]
         reviewed = tuple(Criterion(each.id, each.text) for each in receipt.criteria)
         entry = Entry(
@@ -33,7 +33,7 @@ def approve_review(project: Project, risk: str | None = None, by: str | None = N
             Decision.APPROVED_WITH_RISKS if found else Decision.APPROVED,
             actor,
             "; ".join(found) or "Approved on a fresh pass",
-            replace(work.block, closed=True, reviewed=reviewed),
+            replace(work.block, closed=True, reviewed=reviewed, reviewed_run=receipt.id),
             state={"review_result": "pass_with_risks" if found else "pass"},
             event={"note": "; ".join(found) or None, "run": receipt.id, "tree": receipt.tree},
             notes=(*(f"risk: {each}" for each in found), gate_note(work)),

@@ -124,7 +124,9 @@ def record(work: Work, entry: Entry) -> Step:
         entry = replace(entry, state={**entry.state, "escalate": True, "exit_code": "escalate"})
     to = destination(work, entry)
     block = replace(entry.block, id=entry.block.id or telemetry.new_id())
-    if to in work.workflow.stages and work.workflow.stages[to].added:
+    if block.id != work.block.id:
+        block = replace(block, passed=block.passed or ())
+    if to in work.workflow.added:
         block = replace(block, owed=tuple(dict.fromkeys((*block.owed, to))))
     confidence = _CONFIDENCE.get(entry.decision, 0.9)
     blocked = entry.decision == Decision.BLOCKED

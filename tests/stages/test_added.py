@@ -63,3 +63,37 @@ def test_an_early_stage_cannot_be_passed_by_and_a_command_runs_again_after_an_ed
     assert "stage run lint" in written.keystone("review", "approve", expect=3).stderr
     written.keystone("stage", "run", "lint")
     written.keystone("review", "approve")
+
+
+def adopt(repo, stages):
+    repo.write({".keystone/workflow.toml": f'extends = "lean"\n{stages}'})
+    repo.keystone("init", "--workflow", ".keystone/workflow.toml")
+
+
+def test_a_stage_after_review_runs_only_on_the_reviewed_code(implemented):
+    routes = 'stages.review.routes = { review-pass = "ship", review-pass-with-risks = "ship" }\n'
+    ship = 'stages.ship = { run = "true", routes = { pass = "done", fail = "implement" } }'
+    adopt(implemented, routes + ship)
+    implemented.keystone("verify")
+    implemented.keystone("review", "approve")
+    implemented.write({"notes.txt": "an edit"})
+    assert "keystone verify" in implemented.keystone("stage", "run", "ship", expect=3).stderr
+    implemented.keystone("verify")
+    assert "keystone review" in implemented.keystone("stage", "run", "ship", expect=3).stderr
+    implemented.keystone("review", "approve")
+    implemented.commit()
+    assert implemented.json("stage", "run", "ship")["next_skill"] == "done"
+
+
+def test_every_block_waits_for_the_entry_stage(written):
+    kickoff = (
+        'stages.kickoff = { wait = true, routes = { pass = "writing-plan", fail = "kickoff" } }'
+    )
+    adopt(written, f'entry.from-scratch = "kickoff"\n{kickoff}')
+    assert "stage approve kickoff" in written.keystone("plan", "approve", expect=3).stderr
+    for words in ("stage approve kickoff", "plan approve", "implement done", "verify"):
+        written.keystone(*words.split())
+    written.keystone("review", "approve")
+    assert "stage approve kickoff" in written.keystone("plan", "approve", expect=3).stderr
+    written.keystone("stage", "approve", "kickoff")
+    written.keystone("plan", "approve")
