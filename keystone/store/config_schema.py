@@ -18,6 +18,7 @@ _TABLES = {
     "reports": ("results", "coverage"),
     "run": ("timeout", "keep"),
     "plan": ("headings",),
+    "verify": ("strength", "strength_budget"),
     "gate": ("require", "critical", "frontend"),
     "review": ("require_gate",),
     "agents": ("reserve",),
@@ -40,7 +41,7 @@ def parse_config(text: str) -> Config:
     top = Table.parse(text, CONFIG_FILE)
     top.check_version(VERSION)
     _check_keys(top, _TOP_KEYS)
-    run, gate = _section(top, "run"), _section(top, "gate")
+    run, verify, gate = (_section(top, name) for name in ("run", "verify", "gate"))
     default = Config()
     workflow = top.text("workflow", default.workflow)
     if not workflow:
@@ -51,6 +52,8 @@ def parse_config(text: str) -> Config:
         timeout=run.number("timeout", default.timeout, MAX_TIMEOUT),
         keep_runs=int(run.number("keep", default.keep_runs, MAX_KEPT_RUNS, whole=True)),
         plan_headings=_section(top, "plan").texts("headings"),
+        strength=verify.flag("strength", default.strength),
+        strength_budget=verify.number("strength_budget", default.strength_budget, MAX_TIMEOUT),
         required_gates=gate.texts("require", _GATES),
         critical_paths=gate.texts("critical"),
         frontend_paths=gate.texts("frontend"),
