@@ -22,6 +22,9 @@ _NOT_THE_STEPS_FAULT = (
     Code.ENVIRONMENT,
     Code.TREE_CHANGED,
     Code.BASELINE_RED,
+    # Only a whole verify asks for these, so the score that stands has not been held to them.
+    Code.WEAK_EVIDENCE,
+    Code.BEHAVIOUR_CHANGED,
 )
 # With these, no work of an agent could pass.
 _NEEDS_A_PERSON = (

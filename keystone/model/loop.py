@@ -21,11 +21,13 @@ class StepStatus(StrEnum):
     OUT_OF_MEMORY = "out_of_memory"
     AGENT_FAILED = "agent_failed"
     INTERRUPTED = "interrupted"
+    USAGE_LIMIT = "usage_limit"
 
 
 class Stop(StrEnum):
     PASS = "pass"
     OUT_OF_STEPS = "out_of_steps"
+    OUT_OF_TIME = "out_of_time"
     FAIL_SPEC = "fail_spec"
     BLOCKED = "blocked"
 
@@ -79,6 +81,10 @@ class Run:
     rows: tuple[Row, ...] = ()
     ending: Ending | None = None
     version: int = 1
+    strength: bool = False  # whatever the config says
+    note: str = ""  # for every brief
+    usage_limits: int = 0  # in a row
+    wait_until: float | None = None  # when the agent's usage limit ends, in seconds since 1970
 
     @property
     def steps(self) -> int:

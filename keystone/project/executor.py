@@ -121,6 +121,8 @@ class Executor:
     def new_log(self, label: str) -> Path:
         with disk.writing(self._logs):
             self._logs.mkdir(mode=0o777 if self._keep else 0o700, parents=True, exist_ok=True)
+            if not self._logs_made:
+                receipts.spare_logs(self._logs, self)
         self._logs_made += 1
         return self._logs / f"{self._logs_made}-{label}.log"
 

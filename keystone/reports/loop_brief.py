@@ -1,5 +1,6 @@
 """The brief that an unattended agent reads on stdin."""
 
+import re
 from dataclasses import replace
 
 from keystone.model.loop import Run, StepStatus
@@ -14,10 +15,16 @@ _ROWS_SHOWN = 8
 
 _RULES = """\
 You are working unattended, one stage at a time. Keystone commits your work, runs the checks and
-records each decision, so leave git and the keystone commands alone (but `keystone plan link` is
-yours to use). A step is undone if it makes the score worse, touches a .env file or Keystone's
-config, changes the plan, or adds a waiver or a `run:` link. Never push, and leave installed
-dependencies such as node_modules/ as they are."""
+records each decision, so leave git and the keystone commands alone. A step is undone if it makes
+the score worse, touches a .env file or Keystone's config, changes the plan, or adds a waiver or a
+`run:` link. Never push, and leave installed dependencies such as node_modules/ as they are."""
+_COMMANDS = (
+    "Only `keystone plan link` and `keystone gate --only unit`, which runs the tests, are yours."
+)
+_NO_COMMANDS = (
+    "You may edit files, but not run commands. Link a test by putting the id in its name."
+)
+_LINK_COMMAND = re.compile(r"`keystone\s+plan\s+link[^`]*`")
 _FINISH = "do this stage's work, then exit"
 _ANSWER = (
     "end your answer with one line: `bug: CAUSE` if the code misses the plan",
@@ -39,18 +46,26 @@ _AFTER = {
 }
 
 
-def agent_brief(briefing: Briefing, run: Run) -> str:
+def agent_brief(briefing: Briefing, run: Run, runs_commands: bool = True) -> str:
     briefing = replace(
         briefing,
         commands=_ANSWER if briefing.stage == Builtin.DIAGNOSE else (_FINISH,),
         # The run has its own answer to going round in circles.
         notes=tuple(note for note in briefing.notes if not note.startswith("escalate:")),
     )
+    rows = [row for row in run.rows if row.status is not StepStatus.USAGE_LIMIT]
     history = ["steps so far, with their scores (a pass is 100):"]
-    history += map(row_text, run.rows[-_ROWS_SHOWN:])
-    after = _AFTER.get(run.rows[-1].status)
-    parts = (_RULES, "\n".join(history), after, _nudge(run.stalled), briefing_text(briefing))
-    return "\n\n".join(filter(None, parts)) + "\n"
+    history += map(row_text, rows[-_ROWS_SHOWN:])
+    parts = (
+        f"{_RULES}\n{_COMMANDS if runs_commands else _NO_COMMANDS}",
+        "\n".join(history),
+        _AFTER.get(rows[-1].status),
+        _nudge(run.stalled),
+        briefing_text(briefing),
+        run.note,
+    )
+    brief = "\n\n".join(filter(None, parts)) + "\n"
+    return brief if runs_commands else _LINK_COMMAND.sub("the id in the test's name", brief)
 
 
 def _nudge(stalled: int) -> str:

@@ -1,14 +1,21 @@
 """The record of the latest unattended run, its results file, and the step that is under way."""
 
+import math
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
+from urllib.parse import quote, unquote
 
 from keystone.model.loop import Checkpoint, Files, Row, Run
 from keystone.store import disk, layout, records
 from keystone.text.clean import one_line
 
 _FOLDER = f"{layout.HOME}/loop"
-_RUN = f"{_FOLDER}/run.json"
+RUN = f"{_FOLDER}/run.json"
 _CHECKPOINT = f"{_FOLDER}/checkpoint.json"
+_ALIVE = f"{_FOLDER}/alive"
+_ASIDE = f"{_FOLDER}/aside"
 _HEADER = "iteration\tcommit\tmetric\tdelta\tstatus\tdescription\ttimestamp\tevaluator_output"
 
 
@@ -21,12 +28,12 @@ def log_path(run: Run, iteration: int) -> str:
 
 
 def load_run(root: Path) -> Run | None:
-    return records.load(root, _RUN, Run)
+    return records.load(root, RUN, Run)
 
 
 def save_run(root: Path, run: Run) -> None:
     """The results file is written whole from the record, so a crash cannot double a row."""
-    records.save(root, _RUN, run)
+    records.save(root, RUN, run)
     lines = "".join(f"{line}\n" for line in (_HEADER, *map(_line, run.rows)))
     disk.replace_file(root / results_path(run), lines.encode())
 
@@ -41,6 +48,29 @@ def save_checkpoint(root: Path, checkpoint: Checkpoint) -> None:
 
 def drop_checkpoint(root: Path) -> None:
     (root / _CHECKPOINT).unlink(missing_ok=True)
+    (root / _ALIVE).unlink(missing_ok=True)
+
+
+def mark_alive(root: Path) -> None:
+    with suppress(OSError):  # the agent may have removed the folder
+        (root / _ALIVE).touch()
+
+
+def last_alive(root: Path) -> float:
+    """With no mark, nothing is known to have come after the kill."""
+    return (root / _ALIVE).stat().st_mtime if (root / _ALIVE).exists() else math.inf
+
+
+def set_aside(root: Path, top: Path, entries: Iterable[str]) -> None:
+    """Each one's name says where it came from, so a kill loses none."""
+    (root / _ASIDE).mkdir(exist_ok=True)
+    for entry in entries:
+        shutil.move(top / entry, root / _ASIDE / quote(entry, safe="", errors="surrogateescape"))
+
+
+def set_aside_entries(root: Path) -> dict[str, Path]:
+    found = (root / _ASIDE).glob("*")
+    return {unquote(path.name, errors="surrogateescape"): path for path in found}
 
 
 def copy_files(root: Path, *paths: str | None) -> Files:

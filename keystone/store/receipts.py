@@ -1,6 +1,10 @@
 """The run folders: receipts, reports and logs."""
 
+import fcntl
+import os
 import shutil
+import weakref
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import msgspec
@@ -54,11 +58,28 @@ def receipt_ids(root: Path) -> list[str]:
     return [path.parent.name for path in sorted(found, key=lambda p: (p.stat().st_mtime_ns, p))]
 
 
+def spare_logs(folder: Path, owner: object) -> None:
+    """No process prunes the folder for as long as `owner` lives."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    weakref.finalize(owner, os.close, descriptor)
+    fcntl.flock(descriptor, fcntl.LOCK_SH)
+
+
 def prune_logs(root: Path, keep: int) -> None:
-    """Removes the logs of all but the latest runs. Receipts and reports stay."""
+    """Removes the logs of all but the latest runs and those under way. Receipts stay."""
     logs = sorted((root / layout.RUNS).glob(f"*/{LOGS}"), key=_last_use, reverse=True)
     for folder in logs[keep:]:
-        shutil.rmtree(folder if (folder.parent / RECEIPT).exists() else folder.parent, True)
+        if not _is_spared(folder):
+            shutil.rmtree(folder if (folder.parent / RECEIPT).exists() else folder.parent, True)
+
+
+def _is_spared(folder: Path) -> bool:
+    with suppress(OSError), ExitStack() as opened:
+        descriptor = os.open(folder, os.O_RDONLY)
+        opened.callback(os.close, descriptor)
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        return False
+    return True
 
 
 def _last_use(folder: Path) -> int:

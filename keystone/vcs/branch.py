@@ -4,7 +4,9 @@ Only plumbing is used, so no hook runs and nothing is signed. Paths start at the
 """
 
 import os
-from collections.abc import Collection, Iterable
+import re
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +15,15 @@ from keystone.vcs.git import ask, git, join_paths, split_paths
 from keystone.vcs.objects import commit_tree
 
 _NO_HOOKS = ("-c", "core.hooksPath=/dev/null", "-c", "core.safecrlf=false")
+_UNFINISHED = {
+    "MERGE_HEAD": "merge",
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+    "BISECT_LOG": "bisect",
+}
+_OVERLOOKED = {"assume-unchanged": "hs", "skip-worktree": "Ss"}  # their tags in `ls-files -v`
 _ENV_TEMPLATES = (".example", ".sample", ".template", ".dist")
 
 
@@ -37,7 +48,8 @@ class Branch:
         if not paths:
             return tip
         adding = ("update-index", "--add", "--remove", "--replace", "-z", "--stdin")
-        self._run(*adding, stdin=join_paths(sorted(paths)))
+        with _overlooking_nothing(self.top):
+            self._run(*adding, stdin=join_paths(sorted(paths)))
         if (tree := self._run("write-tree")) == old_tree:
             return tip
         commit = commit_tree(self.top, tree, tip, message)
@@ -46,7 +58,8 @@ class Branch:
 
     def go_back(self, commit: str) -> None:
         """Unlike a hard reset, this writes only the files that differ between the two commits."""
-        self._run("read-tree", "--reset", "-u", self.ref, commit)
+        with _overlooking_nothing(self.top):
+            self._run("read-tree", "--reset", "-u", self.ref, commit)
         set_ref(self.top, self.ref, commit)
 
     def _run(self, *args: str, stdin: bytes = b"") -> str:
@@ -67,6 +80,21 @@ def own_file(top: Path, name: str) -> Path:
     return top / os.fsdecode(git(top, "rev-parse", "--git-path", name)).rstrip("\n")
 
 
+def unfinished_operation(top: Path) -> str | None:
+    """The git command that a person is in the middle of."""
+    folder = own_file(top, "HEAD").parent
+    return next((verb for name, verb in _UNFINISHED.items() if (folder / name).exists()), None)
+
+
+def exclude(top: Path, pattern: str) -> None:
+    """Has git ignore files in this clone, without an edit to the project."""
+    path = own_file(top, "info/exclude")
+    if not path.exists() or pattern not in path.read_text(errors="replace").splitlines():
+        path.parent.mkdir(exist_ok=True)
+        with path.open("a") as file:
+            file.write(f"\n{pattern}\n")
+
+
 def is_ancestor(top: Path, older: str, newer: str) -> bool:
     return ask(top, "merge-base", older, newer) == older
 
@@ -77,8 +105,9 @@ def touched_by_commits(top: Path, since: str, tip: str) -> set[str]:
 
 
 def edited_files(top: Path) -> list[str]:
-    """Tracked files that differ from HEAD, staged or not."""
-    listing = git(top, "status", "-z", "--porcelain", "--no-renames", "--untracked-files=no")
+    """Tracked files that differ from HEAD, staged or not, whatever git was told to overlook."""
+    with _overlooking_nothing(top):
+        listing = git(top, "status", "-z", "--porcelain", "--no-renames", "--untracked-files=no")
     return [entry[3:] for entry in split_paths(listing)]
 
 
@@ -108,3 +137,27 @@ def env_files(top: Path) -> list[str]:
     clutter = (f"--exclude={name}" for name in UNTRACKED_CLUTTER)
     listing = git(top, "ls-files", "-z", "--cached", "--others", *clutter, "--", ":(glob)**/.env*")
     return sorted({p for p in split_paths(listing) if is_env_file(p) and (top / p).is_file()})
+
+
+@contextmanager
+def _overlooking_nothing(top: Path) -> Iterator[None]:
+    """Lifts the flags that hide a file's edits, and sets them again. A sparse checkout stays."""
+    flagged = [(tag, path) for tag, path in _flagged(top) if tag == "h" or (top / path).exists()]
+    _update_flags(top, "--no-", flagged)
+    try:
+        yield
+    finally:
+        if flagged:
+            tracked = set(split_paths(git(top, "ls-files", "-z")))
+            _update_flags(top, "--", [(tag, path) for tag, path in flagged if path in tracked])
+
+
+def _flagged(top: Path) -> list[tuple[str, str]]:
+    return re.findall(r"\0([hSs]) ([^\0]+)", os.fsdecode(b"\0" + git(top, "ls-files", "-vz")))
+
+
+def _update_flags(top: Path, prefix: str, flagged: list[tuple[str, str]]) -> None:
+    for flag, tags in _OVERLOOKED.items():
+        if paths := [path for tag, path in flagged if tag in tags]:
+            asked = ("update-index", f"{prefix}{flag}", "-z", "--stdin")
+            git(top, *_NO_HOOKS, *asked, stdin=join_paths(paths))

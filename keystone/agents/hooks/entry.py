@@ -5,7 +5,7 @@ import os
 import sys
 
 from keystone.agents.hooks.event import Event
-from keystone.agents.hosts.protocol import PRE_TOOL, STAGE_VARIABLE, START, STOP, Host, Json
+from keystone.agents.hosts.protocol import PRE_TOOL, STAGE_VARIABLES, START, STOP, Host, Json
 from keystone.agents.hosts.registry import HOSTS
 from keystone.errors import EXIT_OK
 from keystone.store import layout
@@ -50,7 +50,7 @@ def _answer(args: list[str]) -> Json | None:
 
         reason = objection(event)
         return host.deny(f"Keystone: {reason}") if reason else None
-    if event.aborted or os.environ.get(STAGE_VARIABLE):  # `keystone run` briefs and verifies
+    if event.aborted or any(map(os.environ.get, STAGE_VARIABLES)):  # `run` briefs and verifies
         return None
     answer = _start if name == START else _stop
     return next(filter(None, (answer(host, event, root) for root in event.roots())), None)

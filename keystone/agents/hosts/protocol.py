@@ -4,7 +4,8 @@ Json = dict[str, object]
 
 START, STOP, PRE_TOOL = "start", "stop", "pre-tool"
 TIMEOUT_SECONDS = 60
-STAGE_VARIABLE = "KEYSTONE_STAGE"  # set for an agent that `keystone run` drives
+# Set for an agent that `keystone run` drives. In CI, Gemini CLI gives its hooks only the second.
+STAGE_VARIABLES = ("KEYSTONE_STAGE", "GEMINI_CLI_KEYSTONE_STAGE")
 
 
 class Host:

@@ -4,11 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from keystone.agents.loop import checks
+from keystone.agents.loop.ignored_code import without_ignored_code
+from keystone.agents.loop.killed import marking_alive
 from keystone.agents.loop.outcome import Outcome, with_row
 from keystone.agents.loop.step import ActiveStep
 from keystone.agents.loop.turn import Turn, kept, undone
-from keystone.agents.loop.worktree import Worktree, repository_of
-from keystone.ecosystems.sources.languages import language_of
+from keystone.agents.loop.worktree import Worktree
 from keystone.evidence import loop_rules
 from keystone.model.loop import Ending, Run, StepStatus, Stop
 from keystone.project.executor import Progress
@@ -17,16 +18,14 @@ from keystone.reports.loop_text import verdict_line
 from keystone.stages.work import Work, open_work
 from keystone.store import loop, telemetry
 from keystone.system.watchdog import wait_for_watchdog
-from keystone.text.clean import counted, listed
-from keystone.vcs.branch import Branch, ignored_by_rule
+from keystone.text.clean import counted
+from keystone.vcs.branch import Branch
 
 
 def advance(root: Path, agent: str | None = None, progress: Progress | None = None) -> Run:
     """Records one more row, or the ending. `agent` is the stored command with its secrets."""
     run = loop.load_run(root)
-    assert run, "a run is started before it is advanced"
-    if step := unfinished_step(root, run):
-        return recover(step)
+    assert run, "a run is started or resumed before it is advanced"
     if run.ending:
         return run
     work = open_work(open_project(root))
@@ -34,14 +33,17 @@ def advance(root: Path, agent: str | None = None, progress: Progress | None = No
         return _saved(root, _baseline(work.project, run, progress))
     stage = checks.stage_due(work)
     if ending := _ending(work, run, stage):
+        if ending.result is Stop.PASS:
+            ending = without_ignored_code(root, run, ending, progress)
         return _saved(root, replace(run, ending=ending))
 
     step = ActiveStep.begin(work, run, stage)
     try:
-        if stage in checks.AGENT_STAGES:
-            outcome = Turn(step, agent or run.agent, progress).take()
-        else:
-            outcome = kept(step, checks.run_checks(root, step.commit, progress))
+        with marking_alive(root):
+            if stage in checks.AGENT_STAGES:
+                outcome = Turn(step, agent or run.agent, progress).take()
+            else:
+                outcome = kept(step, checks.run_checks(step, progress))
     except BaseException:
         recover(step)  # now, so that whatever changes before the resume is a person's doing
         raise
@@ -66,11 +68,17 @@ def recover(step: ActiveStep) -> Run:
     """What the step left is committed, and is scored together with the next attempt."""
     violations = step.restore()
     step.keep_output()
-    if violations:
+    if violations and not step.was_killed:
         why = "; ".join(("undone", *violations))
         return _finish(step, undone(step, StepStatus.INTERRUPTED, why, step.run.head))
     commit = step.commit()
-    return _finish(step, Outcome(StepStatus.INTERRUPTED, "to be taken up again", commit, commit))
+    if violations:
+        step.restore_documents()
+        commit = step.commit()
+    if step.was_killed and commit != step.run.head:  # some may be a person's: never go back past it
+        step = replace(step, run=replace(step.run, standing=None))
+    said = "; ".join(("to be taken up again", *violations))
+    return _finish(step, Outcome(StepStatus.INTERRUPTED, said, commit, commit))
 
 
 def _baseline(project: Project, run: Run, progress: Progress | None) -> Run:
@@ -87,7 +95,7 @@ def _baseline(project: Project, run: Run, progress: Progress | None) -> Run:
 
 def _ending(work: Work, run: Run, stage: str) -> Ending | None:
     if ending := checks.ending_at(work, stage):
-        return _with_hidden_sources(work, run, ending) if ending.result is Stop.PASS else ending
+        return ending
     if run.agent_failures >= loop_rules.MOST_AGENT_FAILURES:
         detail = f"{run.agent_failures} times in a row, {run.rows[-1].description}"
         log = loop.log_path(run, run.rows[-1].iteration)
@@ -96,15 +104,6 @@ def _ending(work: Work, run: Run, stage: str) -> Ending | None:
         fix = "Look at the results. To go on, raise `--max-steps`."
         return Ending(Stop.OUT_OF_STEPS, f"no pass in {counted(run.steps, 'step')}", fix)
     return None
-
-
-def _with_hidden_sources(work: Work, run: Run, ending: Ending) -> Ending:
-    """The pass may rest on them, and the branch lacks them. They may also just be generated."""
-    new = set(ignored_by_rule(repository_of(work.project.root))).difference(run.ignored)
-    if hidden := sorted(filter(language_of, new)):
-        warning = f"new, but ignored by git and so not on the branch: {listed(hidden, 5)}"
-        return replace(ending, detail=f"{ending.detail}; {warning}")
-    return ending
 
 
 def _finish(step: ActiveStep, outcome: Outcome) -> Run:

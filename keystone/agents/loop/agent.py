@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from keystone.agents.hosts.protocol import STAGE_VARIABLE
-from keystone.agents.loop.presets import PRESETS
+from keystone.agents.hosts.protocol import STAGE_VARIABLES
+from keystone.agents.loop.presets import PRESETS, preset_of
 from keystone.ecosystems.running.environment import project_env
 from keystone.errors import KeystoneError, UsageError
 from keystone.model.results import CommandRun
@@ -35,7 +35,7 @@ def check_agent(root: Path, agent: str) -> None:
         fix = f"Give a command that reads a brief on stdin, or one of {', '.join(PRESETS)}."
         raise UsageError("No agent is named with `--agent`.", fix)
     if agent in PRESETS:
-        program = PRESETS[agent].split()[0]
+        program = PRESETS[agent].command.split()[0]
         if not shutil.which(program, path=project_env(root, root)["PATH"]):
             cause = f"The preset {agent} runs `{program}`, which is not on PATH."
             raise KeystoneError(cause, "Install it, or give `--agent` the whole command.")
@@ -51,10 +51,11 @@ def call_agent(
     progress: Progress | None,
 ) -> CommandRun:
     """The output goes to the private folder, since it may quote a `.env` file."""
+    told = dict.fromkeys(STAGE_VARIABLES, stage) | {"KEYSTONE_ACTOR": ACTOR}
     return run_process(
-        PRESETS.get(agent, agent),
+        preset_of(agent).command,
         cwd=root,
-        env=project_env(root, root) | {STAGE_VARIABLE: stage, "KEYSTONE_ACTOR": ACTOR},
+        env=project_env(root, root) | told,
         log=private.log,
         timeout=seconds,
         stdin=brief.encode(errors="replace"),

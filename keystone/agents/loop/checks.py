@@ -1,9 +1,9 @@
 """The stages that need no agent, and where the workflow leaves the run after them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from keystone.agents.loop.step import ActiveStep
 from keystone.errors import RefusedError
 from keystone.evidence.loop_rules import ending_of
 from keystone.machine.position import command_for
@@ -44,11 +44,11 @@ def is_automatic(work: Work, stage: str) -> bool:
     return stage == Builtin.VERIFY or (stage != DONE and bool(work.workflow.stages[stage].run))
 
 
-def run_checks(root: Path, commit: Callable[[], object], progress: Progress | None) -> Checked:
+def run_checks(step: ActiveStep, progress: Progress | None) -> Checked:
     """Follows the workflow until it needs the agent or a person."""
     done, passed_by = Checked(), set()
     while True:
-        work = open_work(open_project(root))
+        work = open_work(open_project(step.root))
         if not is_automatic(work, stage := stage_due(work)):
             return done
         if stage in passed_by:
@@ -57,8 +57,9 @@ def run_checks(root: Path, commit: Callable[[], object], progress: Progress | No
             return replace(done, ending=Ending(Stop.BLOCKED, detail, fix))
         passed_by.add(stage)
         if stage == Builtin.VERIFY:
-            commit()
-            receipt = verify(work.project, Request(by=ACTOR), progress).receipt
+            step.commit()
+            request = Request(by=ACTOR, strength=step.run.strength)
+            receipt = verify(work.project, request, progress).receipt
             done = replace(done, receipt=receipt, ending=ending_of(receipt))
         else:
             done = _added_stage(work, stage, done, progress)

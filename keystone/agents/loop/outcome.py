@@ -9,7 +9,12 @@ from keystone.model.receipt import Receipt
 from keystone.model.workflow import Builtin
 from keystone.text.clean import one_line
 
-_UNCOUNTED = (StepStatus.BASELINE, StepStatus.SYNTAX_ERROR, StepStatus.INTERRUPTED)
+_UNCOUNTED = (
+    StepStatus.BASELINE,
+    StepStatus.SYNTAX_ERROR,
+    StepStatus.INTERRUPTED,
+    StepStatus.USAGE_LIMIT,
+)
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,7 @@ class Outcome:
     new_baseline: bool = False  # the score is not to be compared with earlier ones
     agent_failed: bool = False
     ending: Ending | None = None
+    wait_until: float | None = None
 
 
 def with_row(run: Run, stage: str, outcome: Outcome, timestamp: str) -> Run:
@@ -55,6 +61,8 @@ def with_row(run: Run, stage: str, outcome: Outcome, timestamp: str) -> Run:
         stalled=0 if improved else run.stalled + is_attempt,
         repairs=run.repairs + 1 if status in TO_FIX else 0 if receipt else run.repairs,
         agent_failures=run.agent_failures + 1 if outcome.agent_failed else 0,
+        usage_limits=run.usage_limits + 1 if outcome.wait_until else 0,
+        wait_until=outcome.wait_until,
         rows=(*run.rows, row),
         ending=outcome.ending,
     )

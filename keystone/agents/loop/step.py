@@ -29,6 +29,7 @@ class ActiveStep:
     root: Path
     run: Run
     before: Checkpoint
+    was_killed: bool = False  # so a person may have worked here since
 
     @classmethod
     def begin(cls, work: Work, run: Run, stage: str) -> "ActiveStep":
@@ -69,6 +70,8 @@ class ActiveStep:
         self.restore_records()
         violations = self._restore_files()
         self._return_to_branch()
+        if self.was_killed and not loop.differing(self.root, self._documents()):
+            return violations
         return [*violations, *self._agreement_violations()]
 
     def restore_records(self) -> None:
@@ -84,12 +87,17 @@ class ActiveStep:
         """Returns the ref that keeps what was undone, if anything was."""
         tip = self.commit()
         ref = self._keep(tip) if tip != target else None
-        self._restore_documents(self.before.documents)
-        contract = open_project(self.root).contract
-        if contract and contract not in self.before.documents:
-            self._restore_documents({contract: None})
+        self.restore_documents()
         self.branch.go_back(target)
         return ref
+
+    def restore_documents(self) -> None:
+        """Git can neither keep nor put back one that it ignores."""
+        documents = self._documents()
+        for path in loop.differing(self.root, documents):
+            if not ask(self.root, "--literal-pathspecs", "ls-files", "--", path):
+                self.private.displace(self.root / path, Path(path).name)
+        loop.put_back(self.root, documents)
 
     def keep_output(self) -> str:
         """Moves the agent's output into the project, without secrets, and returns it."""
@@ -138,12 +146,10 @@ class ActiveStep:
             violations.append(f"it changed {listed(lost)}, NOT restored: {private.folder} is gone")
         return violations
 
-    def _restore_documents(self, documents: Files) -> None:
-        """Git can neither keep nor put back one that it ignores."""
-        for path in loop.differing(self.root, documents):
-            if not ask(self.root, "--literal-pathspecs", "ls-files", "--", path):
-                self.private.displace(self.root / path, Path(path).name)
-        loop.put_back(self.root, documents)
+    def _documents(self) -> Files:
+        """As they stood, with a contract that has appeared since as absent."""
+        contract = open_project(self.root).contract
+        return ({contract: None} if contract else {}) | self.before.documents
 
     def _return_to_branch(self) -> None:
         """The agent's own commits stay if they are clean and on the branch. Its files all stay."""
@@ -151,8 +157,8 @@ class ActiveStep:
         now_on, at, base = git.current_branch(top), head(top), start
         for tip in set(filter(None, (at, resolve(top, self.branch.ref)))) - {start}:
             touched = git.touched_by_commits(top, start, tip)
-            is_in_line = now_on == self.run.branch and git.is_ancestor(top, start, tip)
-            if is_in_line and worktree.is_all_work(touched):
+            is_clean = git.is_ancestor(top, start, tip) and worktree.is_all_work(touched)
+            if now_on == self.run.branch and (is_clean or self.was_killed):
                 base = tip
             elif touched and not any(map(git.is_env_file, touched)):
                 self._keep(tip)

@@ -2,13 +2,16 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 
 from keystone.agents.loop import checks
 from keystone.agents.loop.agent import ACTOR, Diagnosis, call_agent, read_diagnosis
 from keystone.agents.loop.early_code import code_set_aside, without_early_code
 from keystone.agents.loop.outcome import Outcome
+from keystone.agents.loop.presets import preset_of
 from keystone.agents.loop.step import ActiveStep
+from keystone.agents.loop.usage_limit import read_usage_limit
 from keystone.errors import KeystoneError, RefusedError
 from keystone.evidence import loop_rules
 from keystone.evidence.runs import CANNOT_EXECUTE
@@ -53,7 +56,8 @@ class Turn:
 
     def take(self) -> Outcome:
         step, run, stage = self.step, self.step.run, self.step.before.stage
-        brief = agent_brief(briefing(open_project(self.root), stage), run)
+        facts = briefing(open_project(self.root), stage)
+        brief = agent_brief(facts, run, preset_of(self.agent).runs_commands)
         called = call_agent(
             self.root, self.agent, stage, brief, step.private, run.step_seconds, self.progress
         )
@@ -66,6 +70,11 @@ class Turn:
         if violations:
             return undone(step, StepStatus.UNDONE, "; ".join(violations), run.head)
         commit = step.commit()
+        now = datetime.now().astimezone()
+        if limit := read_usage_limit(called.exit_status, output, now, run.usage_limits):
+            said = f"waiting until {limit.until.astimezone():%a %H:%M:%S}: {limit.said}"
+            until = limit.until.timestamp()
+            return Outcome(StepStatus.USAGE_LIMIT, said, commit, commit, wait_until=until)
         if stage == Builtin.DIAGNOSE:
             return self._diagnosed(commit, read_diagnosis(output, brief) or declared)
         if called.exit_status and commit == run.head:
@@ -96,7 +105,7 @@ class Turn:
 
     def _implemented(self) -> Outcome:
         finish_implementing(open_project(self.root), ACTOR)
-        checked = checks.run_checks(self.root, self.step.commit, self.progress)
+        checked = checks.run_checks(self.step, self.progress)
         receipt = checked.receipt
         status = loop_rules.status_of_code(self.step.run, receipt) if receipt else StepStatus.KEPT
         if receipt is None or status is StepStatus.KEPT:

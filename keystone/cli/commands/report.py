@@ -9,9 +9,10 @@ import typer
 from keystone.cli.github import inert_json, inert_markup
 from keystone.cli.options import Json, Root
 from keystone.cli.output import show
+from keystone.cli.report_file import write_report
 from keystone.errors import UsageError
 from keystone.stages.report import Format, expired_pass, find_receipt, render
-from keystone.store import disk, layout
+from keystone.store import layout
 
 _BY_SUFFIX = {".html": Format.HTML, ".htm": Format.HTML, ".xml": Format.JUNIT}
 
@@ -41,9 +42,7 @@ def command(
     if run is None and (change := expired_pass(folder, receipt)):
         print(f"warning: {change} Run `keystone verify` again.", file=sys.stderr)
     if output:
-        with disk.writing(output):  # in place, since it may be a device or a pipe
-            output.parent.mkdir(parents=True, exist_ok=True)
-            output.write_text(report, encoding="utf-8")
+        write_report("--output", output, report)
     elif not as_json:
         is_json = form in (Format.CTRF, Format.IN_TOTO)
         sys.stdout.write(inert_json(report) if is_json else inert_markup(report))

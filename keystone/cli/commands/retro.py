@@ -8,11 +8,12 @@ import typer
 
 from keystone.cli.options import Json, Root
 from keystone.cli.output import show_json, show_text
+from keystone.cli.report_file import write_report
 from keystone.errors import KeystoneError, UsageError
 from keystone.reports.retro.text import retro_json, retro_markdown, retro_text
 from keystone.retro.look_back import look_back
 from keystone.retro.scope import find_block, parse_period
-from keystone.store import disk, layout
+from keystone.store import layout
 from keystone.store.events import History
 
 Projects = Annotated[
@@ -65,10 +66,7 @@ def command(
     if html:
         from keystone.retro.page import retro_page  # only the page needs the workflow's modules
 
-        page = retro_page(retro, roots)
-        with disk.writing(html):
-            html.parent.mkdir(parents=True, exist_ok=True)
-            html.write_text(page, encoding="utf-8")
+        write_report("--html", html, retro_page(retro, roots))
     if as_json:
         show_json(retro_json(retro))
     elif markdown:

@@ -25,7 +25,7 @@ def test_reading_a_diagnosis(output, expected):
 
 @pytest.mark.parametrize("name", PRESETS)
 def test_a_preset_hands_its_program_the_brief_as_typed(name, tmp_path, monkeypatch):
-    stand_in = tmp_path / PRESETS[name].split()[0]
+    stand_in = tmp_path / PRESETS[name].command.split()[0]
     stand_in.write_text('#!/bin/sh\nprintf "%s\\n" "$@"; cat\n')
     stand_in.chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}:/usr/bin:/bin")

@@ -1,5 +1,6 @@
 """Starting, excluding, killing and resuming runs."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -50,9 +51,63 @@ def test_a_killed_run_loses_its_agent_and_none_of_its_work(pinned):
     assert "--resume" in pinned.keystone("run", "--agent", "true", expect=3).stderr
 
     report = pinned.json("run", "--resume")
-    assert statuses(pinned, report) == ["baseline", "interrupted", "kept"]
+    assert statuses(pinned, report) == ["baseline", "interrupted", "baseline", "kept"]
     assert pinned.git("show", "HEAD:half.py") == "half = 1"
     assert report["steps"] == 1
+
+
+def test_what_a_person_did_after_the_kill_stays(pinned):
+    pinned.write({".env": "MODE=mine\n"})
+    meddles = "keystone plan waive test_c1_bulk --reason flaky\n"
+    agent = Agent(pinned, implement=[meddles + HANG, write("shop.py", "total = None\n")])
+    with agent.start() as process:
+        agent.hanging_child()
+        process.kill()
+    pinned.write({"NOTES": "mine", ".env": "MODE=later\n"})
+    later = (pinned.path / ".env").stat().st_mtime + 60
+    os.utime(pinned.path / ".env", (later, later))
+    pinned.git("add", "NOTES")
+    pinned.git("commit", "-qm", "my notes")
+    pinned.keystone("state", "set", "risk_level", "high", "ticket", "A-1")
+
+    report = agent.run("--resume", "--max-steps", "1", expect=10)
+    assert statuses(pinned, report) == ["baseline", "interrupted", "baseline", "undone"]
+    assert "my notes" in pinned.git("log", "--format=%s")
+    assert (pinned.git("show", "HEAD:NOTES"), pinned.read(".env")) == ("mine", "MODE=later\n")
+    assert (pinned.state()["risk_level"], pinned.state()["ticket"]) == ("high", "A-1")
+    assert pinned.run("git", "grep", "-q", "flaky").returncode == 1
+
+
+def test_it_does_not_start_in_the_middle_of_a_merge(pinned):
+    pinned.git("switch", "-qc", "side")
+    pinned.commit()
+    pinned.git("switch", "-q", "main")
+    pinned.git("merge", "-q", "--no-ff", "--no-commit", "side")
+    assert "git merge --abort" in pinned.keystone("run", "--agent", "true", expect=3).stderr
+
+
+def test_a_usage_limit_costs_no_step(pinned):
+    report = Agent(pinned, implement=["exit 75", SOLVE]).run("--max-steps", "1")
+    assert statuses(pinned, report) == ["baseline", "usage_limit", "kept"]
+
+
+def test_a_limit_that_outlasts_the_budget_ends_the_run(pinned):
+    limited = 'echo "You\'ve hit your usage limit. Try again in 2 days 17 hours."; exit 1'
+    agent = Agent(pinned, implement=[limited, SOLVE])
+    assert agent.run("--max-hours", "8", expect=10)["result"] == "out_of_time"
+    assert agent.run("--resume")["steps"] == 1
+
+
+def test_the_budget_ends_an_agent_at_work(pinned):
+    report = Agent(pinned, implement=[HANG]).run("--max-hours", "0.0005", expect=10)
+    assert report["result"] == "out_of_time"
+
+
+def test_aiders_own_files_are_not_work(pinned, tmp_path):
+    (tmp_path / "aider").write_text(f"#!/bin/sh\ntouch .aider.chat.history.md\n{SOLVE}")
+    (tmp_path / "aider").chmod(0o755)
+    pinned.keystone("run", "--agent", "aider", env={"PATH": f"{tmp_path}:{os.environ['PATH']}"})
+    assert pinned.git("diff", "--name-only", "main", "--", ".aider*", ".gitignore") == ""
 
 
 def test_a_terminated_run_restores_env_before_it_leaves(pinned):

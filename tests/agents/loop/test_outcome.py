@@ -36,3 +36,9 @@ def test_a_crash_gets_three_attempts_to_fix_it_and_is_then_undone():
     runs = runs_after(*[receipt_with(Code.RUN_INCOMPLETE)] * 5)
     statuses = [run.rows[-1].status for run in runs]
     assert statuses == ["crash", "crash", "crash", "undone", "crash"]
+
+
+def test_the_brief_offers_commands_only_to_an_agent_that_may_run_them():
+    facts = Briefing("test-first", "Link it with `keystone plan\nlink`.", ())
+    assert "`keystone plan link`" in agent_brief(facts, START)
+    assert "`keystone" not in agent_brief(facts, START, runs_commands=False)

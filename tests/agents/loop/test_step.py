@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from tests.support import shop
 from tests.support.agent import SOLVE, Agent, rows, statuses, write
 
@@ -67,10 +69,31 @@ def test_the_agents_own_decisions_count_for_nothing(pinned):
     )
 
 
-def test_a_pass_says_when_the_branch_lacks_an_ignored_source_file(pinned):
-    hides = write("bulk.py", shop.RIGHT) + write(".gitignore", "bulk.py\n")
-    report = Agent(pinned, implement=[hides + write("shop.py", "from bulk import total\n")]).run()
-    assert report["detail"].endswith("not on the branch: bulk.py")
+def test_a_pass_may_not_rest_on_code_that_git_ignores(pinned):
+    hides = "mkdir lib\n" + write("lib/bulk.py", shop.RIGHT) + write(".gitignore", "lib/\n")
+    agent = Agent(pinned, implement=[hides + write("shop.py", "from lib.bulk import total\n")])
+    assert "needs lib/, which git ignores" in agent.run(expect=12)["detail"]
+    assert pinned.read("lib/bulk.py") == shop.RIGHT
+    agent.run("--resume", expect=12)
+
+
+def test_ignored_code_that_the_tests_do_not_need_stops_nothing(pinned):
+    builds = write("built.py", "made = 1\n") + write(".gitignore", "built.py\n")
+    Agent(pinned, implement=[builds + SOLVE]).run()
+    assert pinned.read("built.py") == "made = 1\n"
+
+
+@pytest.mark.parametrize("flag", ["--assume-unchanged", "--skip-worktree"])
+def test_a_file_that_git_overlooks_is_work_like_any_other(pinned, flag):
+    pinned.git("update-index", flag, "shop.py")
+    flags = pinned.git("ls-files", "-v")
+    pinned.write({"shop.py": f"{shop.BEFORE}# mine\n"})
+    agent = Agent(pinned, implement=[SOLVE])
+    assert "shop.py" in agent.run(expect=3)["error"]["cause"]
+    pinned.write({"shop.py": shop.BEFORE})
+    agent.run()
+    assert pinned.git("show", "HEAD:shop.py") == shop.RIGHT.strip()
+    assert pinned.git("ls-files", "-v") == flags
 
 
 def test_commits_and_branches_of_the_agent_lose_no_work(pinned):
