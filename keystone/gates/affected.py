@@ -6,22 +6,18 @@ from pathlib import Path
 from posixpath import basename
 
 from keystone.ecosystems.affected.consumers import CODE, check_consumers
-from keystone.ecosystems.affected.protocol import DoubtError, Ecosystem, Selection, Target
+from keystone.ecosystems.affected.protocol import DoubtError, Selection, Target
 from keystone.ecosystems.affected.search import holding
 from keystone.ecosystems.commands.expand import expand
 from keystone.ecosystems.commands.folder import Folder
-from keystone.ecosystems.go import affected as go
-from keystone.ecosystems.javascript import affected as javascript
-from keystone.ecosystems.python import affected as python
-from keystone.ecosystems.rust import affected as cargo
+from keystone.ecosystems.registry import ECOSYSTEMS, names, pattern
+from keystone.ecosystems.sources.settings.read import may_hold_settings
 from keystone.evidence.areas import is_prose
 from keystone.model.commands import Kind, Suite
 from keystone.vcs.files import project_files
 
-ECOSYSTEMS: tuple[Ecosystem, ...] = (python, javascript, go, cargo)
-
-_RUNS_DOCUMENTS = r"doctest[-_]glob|\b(?:sybil|mktestdocs|markdown[-_]docs|pytest[-_]examples)\b"
-_SETTINGS = re.compile(r"(?:^|/)(?:pyproject\.toml|pytest\.ini|tox\.ini|setup\.cfg|Makefile)$")
+_RUNS_DOCUMENTS = pattern(lambda each: each.running.runs_documents)
+_NO_READERS = names(lambda each: each.running.packaging)
 
 
 def select_tests(
@@ -60,8 +56,10 @@ def _select(
     if len(steps) != 1:
         return None
     target = Target(command, folder, steps[0], changed, files, commit)
-    ecosystem = next((each for each in ECOSYSTEMS if each.starts_runner(target.words)), None)
-    return ecosystem.select(target) if ecosystem else None
+    for running in (each.running for each in ECOSYSTEMS):
+        if running.narrows and re.match(f"(?:{running.narrows}) ", " ".join((*target.words, ""))):
+            return running.select(target)
+    return None
 
 
 def _check_documents(
@@ -72,14 +70,14 @@ def _check_documents(
         return
     commands = " ".join(suite.commands[Kind.TEST].declared or "" for suite in suites)
     named = any(basename(path) in commands for path in documents)
-    runs_them = next(holding(root, filter(_SETTINGS.search, files), _RUNS_DOCUMENTS), None)
+    runs_them = next(holding(root, filter(may_hold_settings, files), _RUNS_DOCUMENTS), None)
     if named or runs_them or re.search(_RUNS_DOCUMENTS, commands):
         raise DoubtError(f"the tests may run the examples in {documents[0]}")
-    names = {basename(path) for path in documents}
-    names |= {path.partition("/")[0] for path in documents} - {".."}
+    known = {basename(path) for path in documents}
+    known |= {path.partition("/")[0] for path in documents} - {".."}
     quoted = (
-        rf"""["'][\w./*-]*(?<![\w-])(?:{"|".join(map(re.escape, names))}|\*\.(?:md|rst))["'/]"""
+        rf"""["'][\w./*-]*(?<![\w-])(?:{"|".join(map(re.escape, known))}|\*\.(?:md|rst))["'/]"""
     )
-    readers = (p for p in files if p.endswith(CODE) and not re.search(r"(?:setup|conf)\.py$", p))
+    readers = (p for p in files if p.endswith(CODE) and not p.endswith(_NO_READERS))
     if reader := next(holding(root, readers, quoted), None):
         raise DoubtError(f"{reader} may read {documents[0]}")

@@ -8,13 +8,11 @@ from posixpath import basename
 from keystone.ecosystems.affected.protocol import DoubtError
 from keystone.ecosystems.affected.search import holding
 from keystone.ecosystems.commands.folder import Folder
+from keystone.ecosystems.registry import SUFFIXES, names
 
-CODE = (
-    *(".py", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte"),
-    *(".go", ".rs", ".rb", ".java", ".kt", ".dart", ".sh"),
-)
-_MANIFESTS = ("package.json", "go.mod", "Cargo.toml", "pyproject.toml", "Gemfile", "pubspec.yaml")
-_BUILD_FILES = (*_MANIFESTS, "tsconfig.json", "requirements.txt", "pom.xml", ".gradle", ".kts")
+CODE = (*SUFFIXES, ".sh")
+_MANIFESTS = [name for name in names(lambda each: each.files.manifests) if "*" not in name]
+_BUILD_FILES = (*_MANIFESTS, "tsconfig.json", "requirements.txt")
 
 
 def check_consumers(

@@ -3,13 +3,11 @@
 import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Protocol
 
 from keystone.ecosystems.commands.expand import Step, expand
 from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.commands.shell import split_commands
-from keystone.ecosystems.commands.wrappers import Words, unwrap
-from keystone.ecosystems.javascript.package_scripts import script_call
+from keystone.ecosystems.commands.wrappers import Words, tool_words
 
 
 class DoubtError(Exception):
@@ -36,9 +34,7 @@ class Target:
 
     @property
     def words(self) -> Words:
-        words = unwrap(self.step.simple.words)
-        call = script_call(words)  # `yarn jest` starts the binary when there is no such script
-        return (call.name, *call.arguments) if call else words
+        return tool_words(self.step.simple.words)
 
     @property
     def is_direct(self) -> bool:
@@ -57,13 +53,3 @@ class Target:
             if expand(longer, self.folder)[-1].simple.words == (*self.step.simple.words, *added):
                 return longer
         return None
-
-
-class Ecosystem(Protocol):
-    """Satisfied by a module."""
-
-    def starts_runner(self, words: Words) -> bool:
-        """Whether these words, without wrappers, start a runner that this module knows."""
-
-    def select(self, target: Target) -> Selection | None:
-        """None when the whole suite is to run. Raises `DoubtError`."""

@@ -8,9 +8,9 @@ from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.commands.instructions.files import Document, instruction_files, readme
 from keystone.ecosystems.commands.makefile import read_makefile
 from keystone.ecosystems.commands.protocol import Found
-from keystone.ecosystems.commands.registry import STACKS
 from keystone.ecosystems.commands.shell import split_commands
-from keystone.ecosystems.javascript.package_scripts import script_call
+from keystone.ecosystems.commands.wrappers import script_call
+from keystone.ecosystems.registry import ECOSYSTEMS
 from keystone.model.commands import Kind, Source
 
 if TYPE_CHECKING:
@@ -30,10 +30,16 @@ class Discovery:
 
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
+        self._finders = [
+            find
+            for each in ECOSYSTEMS
+            if not each.commands.needs_manifest or folder.first(*each.files.manifests.split())
+            for find in each.commands.finders
+        ]
 
     def candidates(self, kind: Kind) -> Iterator[tuple[Source, list[Found]]]:
         """Each source's equally good candidates, in order of precedence."""
-        stacks = [found for stack in STACKS if (found := stack.find(self.folder, kind))]
+        stacks = [found for find in self._finders if (found := find(self.folder, kind))]
         advised = self._instructions.best(kind, stacks) if self._instructions else []
         yield Source.DOCS, [found for found in advised if not found.last_resort]
         yield Source.STACK, [found for found in stacks if not found.last_resort]

@@ -1,21 +1,25 @@
 """What a command really runs, once package scripts and Make targets are looked up."""
 
-import shlex
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from itertools import islice
 
 from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.commands.makefile import make_call, read_makefile
 from keystone.ecosystems.commands.shell import Simple, is_literal, split_commands
-from keystone.ecosystems.commands.wrappers import Words, unwrap
-from keystone.ecosystems.javascript.package_scripts import nearest_package, script_call, scripts_in
+from keystone.ecosystems.commands.wrappers import Words, commands_of, unwrap
+from keystone.ecosystems.registry import is_foreign, names
 
 MAX_DEPTH = 10
 MAX_LOOKUPS = 500
 
-_SCRIPT_LISTS = ("npm-run-all", "npm-run-all2", "run-s", "run-p")
+_SHELL_WORD = re.compile(
+    r"[.:]|alias|builtin|case|cd|command|declare|echo|eval|exec|exit|export|false|for|function"
+    r"|hash|kill|let|local|popd|printf|pushd|pwd|read|readonly|select|set|shift|shopt|source|test"
+    r"|time|trap|true|type|typeset|ulimit|umask|unset|wait"
+)
+_SEARCH_PATHS = ("PATH=", *names(lambda each: each.commands.search_paths))
 
 Inner = list[tuple[str, Folder]]
 
@@ -40,6 +44,28 @@ def steps_of(command: str, folder: Folder) -> Iterator[Step]:
             yield Step(simple, folder)
 
 
+def first_program(command: str, folder: Folder) -> Step | None:
+    """The first step, if the command cannot succeed without it and it is plain to read."""
+    step = next(steps_of(command, folder), None)
+    if not step or not step.simple.words or "||" in command or step.simple.then == "(":
+        return None
+    program = step.simple.words[0]
+    elsewhere = any(variable.startswith(_SEARCH_PATHS) for variable in step.simple.variables)
+    conditional = command.lstrip().startswith(("if ", "while ", "until ", "! "))
+    unclear = elsewhere or conditional or _SHELL_WORD.fullmatch(program) or not is_literal(program)
+    return None if unclear else step
+
+
+def shell_script(step: Step) -> str:
+    """The text of the project's own shell script that a step starts, if it starts one."""
+    words = step.simple.words
+    name = "".join(words[1:2] if words[:1] in (("sh",), ("bash",)) else words[:1])
+    if name.startswith("/") or is_foreign(name) or not ("/" in name or name.endswith(".sh")):
+        return ""
+    text = step.folder.text(name)
+    return text if name.endswith(".sh") or re.match(r"#!.*sh\b", text) else ""
+
+
 def _expand(command: str, folder: Folder, depth: int, budget: Iterator[int]) -> Iterator[Step]:
     for step in steps_of(command, folder):
         may_look = depth < MAX_DEPTH and next(budget, None) is not None
@@ -53,38 +79,8 @@ def _expand(command: str, folder: Folder, depth: int, budget: Iterator[int]) -> 
 def _inner(words: Words, folder: Folder) -> Inner:
     if words[:1] in (("sh",), ("bash",)) and words[1:2] == ("-c",):
         return [(text, folder) for text in words[2:3]]
-    if words and words[0] in (*_SCRIPT_LISTS, "concurrently"):
-        return _listed_scripts(words, nearest_package(folder))
-    return _script(words, folder) or _recipes(words, folder)
-
-
-def _script(words: Words, folder: Folder) -> Inner:
-    call = script_call(words)
-    if not call or call.in_workspaces:
-        return []
-    package = nearest_package(folder.below(call.folder))
-    scripts = scripts_in(package)
-    if call.name not in scripts:
-        return []
-    main = f"{scripts[call.name]} {shlex.join(call.arguments)}"
-    texts = (scripts.get(f"pre{call.name}"), main, scripts.get(f"post{call.name}"))
-    return [(text, package) for text in texts if text]
-
-
-def _listed_scripts(words: Words, package: Folder) -> Inner:
-    scripts = scripts_in(package)
-    inner = []
-    for word in words[1:]:
-        pattern = word.partition(":")[2] if word.startswith(("npm:", "pnpm:", "yarn:")) else word
-        # One star stops at a colon: `lint:*` leaves out `lint:js:fix`.
-        names = [
-            name
-            for name in scripts
-            if fnmatchcase(name, pattern)
-            and ("**" in word or name.count(":") == pattern.count(":"))
-        ]
-        inner += [f"npm run {shlex.quote(name)}" for name in names] or [word] * (" " in word)
-    return [(text, package) for text in inner]
+    scripts = (each.stands_for(words, folder) for each in commands_of(words))
+    return next(filter(None, scripts), None) or _recipes(words, folder)
 
 
 def _recipes(words: Words, folder: Folder) -> Inner:

@@ -6,8 +6,7 @@ from itertools import pairwise
 
 from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.commands.shell import is_assignment
-from keystone.ecosystems.commands.wrappers import Words, program_name
-from keystone.ecosystems.javascript.package_scripts import option_value
+from keystone.ecosystems.commands.wrappers import Words, option_value, program_name
 
 MAX_VARIABLE_DEPTH = 5
 MAX_VALUE_CHARACTERS = 1_000

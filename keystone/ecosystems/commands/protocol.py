@@ -1,10 +1,8 @@
-"""What a stack module provides."""
+"""What looking for a command, and confirming it, may give."""
 
 from dataclasses import dataclass
-from typing import Protocol
 
-from keystone.ecosystems.commands.folder import Folder
-from keystone.model.commands import Kind, Obstacle
+from keystone.model.commands import Obstacle
 
 
 @dataclass(frozen=True)
@@ -23,10 +21,3 @@ class Problem:
     obstacle: Obstacle
     reason: str
     remedy: str = ""  # a clause such as "run `uv sync`"
-
-
-class Stack(Protocol):
-    """Satisfied by a module."""
-
-    def find(self, folder: Folder, kind: Kind) -> Found | None:
-        """This stack's command of that kind, judged from files alone."""

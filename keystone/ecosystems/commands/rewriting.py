@@ -3,12 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from keystone.ecosystems.commands.expand import Step, expand
+from keystone.ecosystems.commands.expand import Step, expand, shell_script
 from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.commands.shell import Simple
 from keystone.ecosystems.commands.task_files import task_lines
-from keystone.ecosystems.commands.wrappers import Words, skip_options, unwrap
-from keystone.ecosystems.javascript.package_scripts import MANIFEST, script_call, scripts_in
+from keystone.ecosystems.commands.wrappers import (
+    commands_of,
+    skip_options,
+    tool_words,
+    unwrap,
+)
+from keystone.ecosystems.registry import ECOSYSTEMS, pattern
 
 _FLAG = re.compile(
     r"(?:--fix(?:-only|-all)?|--write|--auto-?fix|--auto-?correct(?:-all)?|--bless|-update"
@@ -21,20 +26,22 @@ _VARIABLE = re.compile(
 )
 _NEGATIONS = frozenset({"--no-fix", "--fix=false", "--diff", "--dry-run"})
 _TOOL_FLAGS = {
-    **dict.fromkeys(("jest", "vitest", "ava", "playwright", "bun"), ("-u", "--update")),
-    **dict.fromkeys(("gofmt", "goimports", "gofumpt", "shfmt", "prettier", "buf"), ("-w",)),
-    **dict.fromkeys(("autopep8", "autoflake", "yapf", "clang-format"), ("-i", "--in-place")),
-    **dict.fromkeys(("codespell", "typos"), ("-w", "--write-changes")),
-    **dict.fromkeys(("biome", "dart"), ("--apply", "--apply-unsafe")),
-    "rubocop": ("-a", "-A", "-x"),
-    "ktlint": ("-F", "--format"),
+    tool: flags.split()
+    for table in (
+        {
+            "shfmt buf": "-w",
+            "codespell typos": "-w --write-changes",
+            "clang-format": "-i --in-place",
+        },
+        *(each.commands.rewriting_flags for each in ECOSYSTEMS),
+    )
+    for tools, flags in table.items()
+    for tool in tools.split()
 }
 # These rewrite unless they are told only to check.
 _FORMATTER = re.compile(
-    r"(?:black|isort|rustfmt|pyupgrade|oxfmt|(?:ruff|dart|flutter|mix|dotnet) format"
-    r"|(?:cargo|go|deno|dprint|taplo|terraform|golangci-lint) fmt|(?:cargo|go) fix"
-    r"|(?:pre-commit|prek) run|lint-staged|cargo insta accept)(?: |$)"
-    r"|(?:gradlew?|mvnw?|rake) .*(?:spotless:?[aA]pply|ktlintFormat|rubocop:auto_?correct)"
+    r"(?:(?:deno|dprint|taplo|terraform) fmt|(?:mix|dotnet) format|(?:pre-commit|prek) run)(?: |$)|"
+    + pattern(lambda each: each.commands.formatters)
 )
 _CHECK_ONLY = re.compile(
     r"--?check(?:-only)?|-c|-d|--version|--verify-no-changes|--check-formatted|--output=none|none"
@@ -64,7 +71,7 @@ def _tidies_output(simple: Simple) -> bool:
 
 
 def _rewrites(simple: Simple) -> bool:
-    words = _without_manager(unwrap(simple.words))
+    words = tool_words(simple.words)
     if not words or words[0] in _NOT_A_TOOL or _NEGATIONS.intersection(words):
         return False
     if _FORMATTER.match(" ".join((words[0], *skip_options(words[1:])))):
@@ -75,22 +82,9 @@ def _rewrites(simple: Simple) -> bool:
     )
 
 
-def _without_manager(words: Words) -> Words:
-    """`yarn jest -u` starts the binary when there is no such script."""
-    call = script_call(words)
-    return (call.name, *call.arguments) if call else words
-
-
 def _in_shell_script(step: Step) -> tuple[Step, ...]:
     """A script's lines. If it offers an option to fix, only those that run without one."""
-    words = step.simple.words
-    name = "".join(words[1:2] if words[:1] in (("sh",), ("bash",)) else words[:1])
-    if name.startswith("/") or not ("/" in name or name.endswith(".sh")):
-        return ()
-    text = step.folder.text(name)
-    if not name.endswith(".sh") and not re.match(r"#!.*sh\b", text):
-        return ()
-    text = text.replace("\\\n", " ")
+    text = shell_script(step).replace("\\\n", " ")
     if _OFFERS_TO_FIX.search(text):
         text = "\n".join(re.findall(r"^(?!if |case |\[)\S.*", text, re.M))
     return expand(text, step.folder)
@@ -101,15 +95,7 @@ def _in_task(step: Step) -> tuple[Step, ...]:
 
 
 def _in_workspaces(step: Step) -> Iterator[Step]:
-    """The scripts that `turbo run X` or `pnpm -r X` start in the packages."""
     words = unwrap(step.simple.words)
-    call = script_call(words)
-    names: Words = (call.name,) if call and call.in_workspaces else ()
-    if _without_manager(words)[:1] in (("turbo",), ("lerna",), ("nx",), ("workspaces",)):
-        names = words[1:]
-    for pattern in (f"*/{MANIFEST}", f"*/*/{MANIFEST}") if names else ():
-        for manifest in step.folder.matching(pattern):
-            package = step.folder.below(manifest).below("..")
-            if not re.match(r"node_modules/|\.", manifest):
-                for name in filter(scripts_in(package).__contains__, names):
-                    yield from expand(f"npm run '{name}'", package)
+    for each in commands_of(words):
+        for command, package in each.also_starts(words, step.folder) or ():
+            yield from expand(command, package)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from keystone.ecosystems.affected.protocol import DoubtError, Selection, Target
 from keystone.ecosystems.affected.tools import query
-from keystone.ecosystems.commands.wrappers import Words
 
 _ALL = "./..."
 _FIELDS = ("{{.ImportPath}}", "{{.Dir}}", '{{join .Deps " "}}')
@@ -19,10 +18,6 @@ class _Package:
     folder: str
     dependencies: frozenset[str]  # direct or not
     test_imports: frozenset[str]
-
-
-def starts_runner(words: Words) -> bool:
-    return words[:2] == ("go", "test")
 
 
 def select(target: Target) -> Selection | None:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from keystone.ecosystems.affected.protocol import DoubtError, Selection, Target
 from keystone.ecosystems.affected.search import holding, text_of
-from keystone.ecosystems.commands.wrappers import Words
+from keystone.ecosystems.javascript import ECOSYSTEM
 
-_SOURCES = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte")
+_SOURCES = ECOSYSTEM.files.suffixes
 _TEST = re.compile(r"\.(?:test|spec)\.\w+$|(?:^|/)__tests__/")
 _TEST_CODE = re.compile(rf"{_TEST.pattern}|(?:^|/)(?:tests?|specs?)/")
 _SETTINGS = re.compile(
@@ -28,10 +28,6 @@ _NOT_FOLLOWED = {
 }
 _STARTS_PROGRAMS = r"""["'](?:node:)?(?:child_process|worker_threads|execa|tinyexec|zx)["']"""
 _OWN_IMPORT = r"""(?:from|import|require\()\s*["'](?:\.|[@~#]/)"""
-
-
-def starts_runner(words: Words) -> bool:
-    return words[:1] in (("jest",), ("vitest",))
 
 
 def select(target: Target) -> Selection | None:

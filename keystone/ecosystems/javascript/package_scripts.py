@@ -1,29 +1,30 @@
 """The scripts of a `package.json`, and the ways to call one."""
 
 import re
-from dataclasses import dataclass
+import shlex
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
 
+from keystone.ecosystems.commands.expand import Inner
 from keystone.ecosystems.commands.folder import Folder
-from keystone.ecosystems.commands.wrappers import Words, program_name, skip_options
+from keystone.ecosystems.commands.wrappers import (
+    ScriptCall,
+    Words,
+    option_value,
+    program_name,
+    skip_options,
+    tool_words,
+)
 
 MANIFEST = "package.json"
 MANAGERS = ("npm", "pnpm", "yarn", "bun")
 
+_SCRIPT_LISTS = ("npm-run-all", "npm-run-all2", "run-s", "run-p", "concurrently")
 _FOLDER_OPTIONS = ("--prefix", "--dir", "-C", "--cwd")
 _WORKSPACE_OPTIONS = ("--filter", "-F", "--workspace")
 _IN_WORKSPACES = re.compile(r"(?:-r|--recursive|-F|--filter|-ws?|--workspaces?)(?:=.*)?")
 # Without `run`, any other word could be one of the manager's commands, or a binary.
 _USUAL_NAME = re.compile(r"(?:tests?|lint|build|type-?check|e2e)(?:[:_-].*)?")
-
-
-@dataclass(frozen=True)
-class ScriptCall:
-    manager: str
-    name: str
-    arguments: Words
-    folder: str = "."
-    in_workspaces: bool = False
-    required: bool = True  # it fails unless the manifest has that script
 
 
 def script_call(words: Words) -> ScriptCall | None:
@@ -63,12 +64,49 @@ def _is_built_in(manager: str, word: str) -> bool:
     return word in ("exec", "dlx", "x") or (manager == "bun" and word in ("test", "build"))
 
 
-def option_value(words: Words, names: tuple[str, ...]) -> str | None:
-    for word, following in zip(words, (*words[1:], None), strict=False):
-        name, equals, value = word.partition("=")
-        if name in names:
-            return value if equals else following
-    return None
+def stands_for(words: Words, folder: Folder) -> Inner:
+    if words[0] in _SCRIPT_LISTS:
+        return _listed_scripts(words, nearest_package(folder))
+    call = script_call(words)
+    if not call or call.in_workspaces:
+        return []
+    package = nearest_package(folder.below(call.folder))
+    scripts = scripts_in(package)
+    if call.name not in scripts:
+        return []
+    main = f"{scripts[call.name]} {shlex.join(call.arguments)}"
+    texts = (scripts.get(f"pre{call.name}"), main, scripts.get(f"post{call.name}"))
+    return [(text, package) for text in texts if text]
+
+
+def _listed_scripts(words: Words, package: Folder) -> Inner:
+    scripts = scripts_in(package)
+    inner = []
+    for word in words[1:]:
+        pattern = word.partition(":")[2] if word.startswith(("npm:", "pnpm:", "yarn:")) else word
+        # One star stops at a colon: `lint:*` leaves out `lint:js:fix`.
+        names = [
+            name
+            for name in scripts
+            if fnmatchcase(name, pattern)
+            and ("**" in word or name.count(":") == pattern.count(":"))
+        ]
+        inner += [f"npm run {shlex.quote(name)}" for name in names] or [word] * (" " in word)
+    return [(text, package) for text in inner]
+
+
+def in_workspaces(words: Words, folder: Folder) -> Iterator[tuple[str, Folder]]:
+    """The scripts that `turbo run X` or `pnpm -r X` start in the packages."""
+    call = script_call(words)
+    names: Words = (call.name,) if call and call.in_workspaces else ()
+    if tool_words(words)[0] in ("turbo", "lerna", "nx", "workspaces"):
+        names = words[1:]
+    for pattern in (f"*/{MANIFEST}", f"*/*/{MANIFEST}") if names else ():
+        for manifest in folder.matching(pattern):
+            package = folder.below(manifest).below("..")
+            if not re.match(r"node_modules/|\.", manifest):
+                for name in filter(scripts_in(package).__contains__, names):
+                    yield f"npm run '{name}'", package
 
 
 def nearest_package(folder: Folder) -> Folder:

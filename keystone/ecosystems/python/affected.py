@@ -8,7 +8,6 @@ from posixpath import basename
 
 from keystone.ecosystems.affected.protocol import DoubtError, Selection, Target
 from keystone.ecosystems.affected.search import text_of
-from keystone.ecosystems.commands.wrappers import Words
 from keystone.ecosystems.python.imports import ImportGraph, module_parts
 from keystone.ecosystems.sources.read import is_test_file
 
@@ -23,10 +22,6 @@ _STARTS_PROGRAMS = re.compile(
     re.M,
 )
 _NOT_A_PACKAGE = re.compile(r"(?:docs?|examples?|benchmarks?|scripts|tools)/|[^/]*$")
-
-
-def starts_runner(words: Words) -> bool:
-    return words[:1] in (("pytest",), ("py.test",), ("unittest",))
 
 
 def select(target: Target) -> Selection | None:

@@ -1,8 +1,10 @@
 """Ruby, run by Bundler: RSpec, Rails or minitest."""
 
 from keystone.ecosystems.commands.folder import Folder
-from keystone.ecosystems.commands.protocol import Found
-from keystone.model.commands import Kind
+from keystone.ecosystems.commands.protocol import Found, Problem
+from keystone.ecosystems.commands.wrappers import Words
+from keystone.ecosystems.protocol import Env
+from keystone.model.commands import Kind, Obstacle
 
 
 def find(folder: Folder, kind: Kind) -> Found | None:
@@ -34,3 +36,12 @@ def _gem(folder: Folder, name: str) -> str | None:
     return folder.search(rf"^ {{4}}{name}[\w-]* \(", "Gemfile.lock") or folder.search(
         rf"""^[^#\n]*(?:gem|dependency)[ (]+["']{name}""", "Gemfile", "*.gemspec"
     )
+
+
+def missing_task(words: Words, folder: Folder, _: Env) -> Problem | None:
+    """Listing the tasks with `rake -T` would load the whole application, so we only read."""
+    if words != ("bundle", "exec", "rake", "test"):
+        return None
+    if folder.search(r"(?i)test|load_tasks|Hoe", "Rakefile*", "rakefile*", "rakelib/*.rake"):
+        return None
+    return Problem(Obstacle.UNDECLARED, "no Rakefile defines a `test` task", "add a Rake::TestTask")

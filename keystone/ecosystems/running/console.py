@@ -2,6 +2,7 @@
 
 import re
 
+from keystone.ecosystems.registry import pattern
 from keystone.ecosystems.running.formats import tap
 from keystone.ecosystems.running.formats.lines import read_lines
 from keystone.ecosystems.running.merge import merge_reports
@@ -13,10 +14,8 @@ from keystone.model.results import Channel, CommandRun, SuiteRun
 # Ways to start a runner out of our reporters' sight. Without one, a summary in the words of a
 # runner that we would have seen start was printed by something else.
 _FRESH_ENVIRONMENT = re.compile(
-    r"\b(?:tox|nox|hatch|docker|docker-compose|podman|nerdctl|kubectl|ssh|vagrant|nix|nix-shell"
-    r"|bazel|pants|turbo|sudo|deno|bunx|PYTHONPATH|NODE_OPTIONS)\b"
-    r"|\b(?:nose2|xmlrunner|nx|ng|vp|startVitest)\b"  # these drive a runner in their own way
-    r"|\benv +(?:-i?|--ignore-environment)\s|\bpython[\d.]* +-\w*[IES]|--bun\b"
+    r"\b(?:docker|docker-compose|podman|nerdctl|kubectl|ssh|vagrant|nix|nix-shell|bazel|pants|sudo"
+    r"|deno)\b|\benv +(?:-i?|--ignore-environment)\s|" + pattern(lambda each: each.running.unseen)
 )
 _NO_TESTS = re.compile(
     r"^(?:error: )?no test(?:s| files?)? (?:specified|found|ran|were found)"
@@ -29,7 +28,7 @@ _TAP_START = re.compile(r"TAP version \d+$|1\.\.\d+\s*(?:#.*)?$")
 def read_console(process: CommandRun, launch: Launch) -> SuiteRun:
     """What the log says, unless the command could have printed that without running a test."""
     scripts = script_text(launch)
-    summaries = [s for s in read_summaries(read_lines(launch.log)) if _is_credible(s, scripts)]
+    summaries = [s for s in read_summaries(launch.log) if _is_credible(s, scripts)]
     if summaries:
         return SuiteRun(
             process,

@@ -1,14 +1,7 @@
-"""What a runner module provides.
+"""What a runner is given before a run, and what it gives back."""
 
-A test command may hide its runner behind `make`, a script or a chain, so we never guess which
-one will start. Every runner prepares the one launch, mostly through the environment, and
-afterwards each says what it saw.
-"""
-
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
 
 from keystone.model.results import LineCoverage, LoadError, TestResult
 
@@ -38,13 +31,3 @@ class Report:
     stopped_early: bool = False
     focus: tuple[str, ...] = ()
     coverage: LineCoverage | None = None
-
-
-class Runner(Protocol):
-    """Satisfied by a module."""
-
-    def prepare(self, launch: Launch) -> Launch:
-        """The launch, changed so that this runner reports if it starts. Cheap and harmless."""
-
-    def collect(self, launch: Launch) -> Iterable[Report]:
-        """One report for each time that this runner started; none if it never did."""

@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 
+from keystone.ecosystems.registry import ECOSYSTEMS
 from keystone.ecosystems.running.protocol import Launch
 from keystone.errors import KeystoneError
 from keystone.text.files import read_text
@@ -14,7 +15,12 @@ _MANIFESTS = {
     "make": ("GNUmakefile", "Makefile", "makefile"),
     "just": ("justfile", "Justfile"),
     "task": ("Taskfile.yml",),
-    **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), ("package.json",)),
+    **{
+        name: (file,)
+        for x in ECOSYSTEMS
+        for file, by in x.commands.scripts.items()
+        for name in by.split()
+    },
 }
 _WORD = re.compile(r"[\w./+-]+")
 

@@ -6,10 +6,11 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from keystone.ecosystems.protocol import Ecosystem
 from keystone.ecosystems.running.environment import project_env
 from keystone.ecosystems.running.merge import merge_coverage, merge_reports
 from keystone.ecosystems.running.protocol import Launch, Report
-from keystone.ecosystems.running.registry import RUNNERS
+from keystone.ecosystems.running.runners import collect, ecosystems_in, prepare
 from keystone.errors import KeystoneError
 from keystone.model.commands import Suite
 from keystone.model.results import Channel, Counts, LineCoverage, SuiteRun
@@ -33,14 +34,14 @@ def run_suite(
     folder = root / suite.folder
     variables = project_env(folder, root) | dict(env or {})
     secrets = secret_values(command, env=variables)
-    with _prepared(command, root, folder, variables, log, coverage) as launch:
+    with _prepared(command, root, folder, variables, log, coverage) as (launch, ecosystems):
         # File times come from a coarser clock than ours, so the start is a file's time too.
         started_ns = launch.scratch.stat().st_mtime_ns
         process = run_process(
             launch.command, cwd=folder, env=launch.env, log=log, timeout=timeout, progress=progress
         )
         process = replace(process, command=mask(command, secrets))
-        reports = [report for runner in RUNNERS for report in runner.collect(launch)]
+        reports = list(collect(launch, ecosystems))
         if reports or suite.result_files:
             channel = Channel.RUNNER if reports else Channel.REPORT_FILE
             reports += _from_files(launch, suite, started_ns, reports)
@@ -56,19 +57,19 @@ def run_suite(
 @contextmanager
 def _prepared(
     command: str, root: Path, folder: Path, env: dict[str, str], log: Path, coverage: bool
-) -> Iterator[Launch]:
+) -> Iterator[tuple[Launch, list[Ecosystem]]]:
     with ExitStack() as stack:
         try:
             scratch = tempfile.TemporaryDirectory(prefix="keystone-", ignore_cleanup_errors=True)
             launch = Launch(
                 command, root, folder, env, Path(stack.enter_context(scratch)), log, coverage
             )
-            for runner in RUNNERS:
-                launch = runner.prepare(launch)
+            ecosystems = ecosystems_in(launch)
+            launch = prepare(launch, ecosystems)
         except OSError as error:
             cause = f"Cannot write to the temporary folder: {error.strerror}."
             raise KeystoneError(cause, "Free some disk space, or set TMPDIR.") from error
-        yield launch
+        yield launch, ecosystems
 
 
 def _from_files(

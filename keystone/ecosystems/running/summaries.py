@@ -2,9 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
 
+from keystone.ecosystems.registry import ECOSYSTEMS
+from keystone.ecosystems.running.formats.lines import read_lines
 from keystone.model.results import Counts
 
 MAX_SUMMARY_CHARACTERS = 300
@@ -23,16 +26,7 @@ class Summary:
         return self.runner not in OTHER_RUNNERS
 
 
-_ITEMS = r"\d+ [a-z]+(?: [a-z]+)?(?:(?:, | \| )\d+ [a-z]+(?: [a-z]+)?)*"
-_NATIVE = {
-    "pytest": rf"(?:=+ )?(?P<text>(?:{_ITEMS}|no tests ran) in [\d.]+s)(?: \([\d:]+\))?(?: =+)?",
-    "jest": rf"(?P<text>Tests: +{_ITEMS})",
-    "vitest": rf"(?P<text>Tests +{_ITEMS} \(\d+\))",
-    "mocha": r"(?P<text>\d+ (?:passing \(\w+\)|failing|pending))",
-    "rspec": rf"(?P<text>\d+ examples?, {_ITEMS}.*)",
-    "minitest": rf"(?P<text>\d+ runs, \d+ assertions, {_ITEMS})",
-    "cargo": r"(?P<text>test result: \w+\. \d+ passed; \d+ failed; \d+ ignored).*",
-}
+_NATIVE = {name: form for x in ECOSYSTEMS for name, form in x.running.summaries.items()}
 _OTHER = {
     "dotnet": r"(?P<text>(?:Passed|Failed)! +- Failed: +\d+, Passed: +\d+, Skipped: +\d+).*",
     "phpunit": r"(?P<text>OK \(\d+ tests?, \d+ assertions?\)|Tests: \d+, Assertions: .*)",
@@ -53,53 +47,25 @@ _WORDS = {
 _MEANING = {word: meaning for meaning, words in _WORDS.items() for word in words.split()}
 _NUMBER_FIRST = re.compile(r"(?P<number>\d{1,9}) (?P<word>[a-z]+)")
 _WORD_FIRST = re.compile(r"(?P<word>[a-z]+)(?:: +|=)(?P<number>\d{1,9})")
-_PYTEST_START = re.compile(r"=+ test session starts =+")
-_PYTEST_COLLECTED = re.compile(r"(?:collected (\d{1,9}) items?)(?:.* (\d{1,9}) selected)?.*")
-_UNITTEST_RAN = re.compile(r"Ran (\d{1,9}) tests? in [\d.]+s")
-_UNITTEST_END = re.compile(r"(?:OK|FAILED|NO TESTS RAN)(?: \(.*\))?")
 
 
-def read_summaries(lines: Iterable[str]) -> Iterator[Summary]:
-    """Each summary in a log, and an incomplete one for a pytest session that gave none."""
-    session: _PytestSession | None = None
-    previous = ""
-    for line in filter(None, (line.strip()[:MAX_SUMMARY_CHARACTERS] for line in lines)):
-        if _PYTEST_START.fullmatch(line):
-            yield from session.unfinished() if session else ()
-            session = _PytestSession()
-        elif session and (collected := _PYTEST_COLLECTED.fullmatch(line)):
-            session.expected = int(collected[2] or collected[1])
-        elif summary := _summary(line) or _unittest_summary(previous, line):
-            if session and summary.runner == "pytest":
-                summary, session = session.checked(summary), None
-            yield summary
-        previous = line
-    yield from session.unfinished() if session else ()
+def read_summaries(log: Path) -> Iterator[Summary]:
+    def lines() -> Iterator[str]:
+        return filter(None, (line.strip()[:MAX_SUMMARY_CHARACTERS] for line in read_lines(log)))
 
-
-@dataclass
-class _PytestSession:
-    expected: int | None = None
-
-    def unfinished(self) -> list[Summary]:
-        return [Summary("pytest", "", Counts(), "pytest started, but printed no summary")]
-
-    def checked(self, summary: Summary) -> Summary:
-        counts = summary.counts
-        if self.expected is None or counts.failed or counts.passed <= self.expected <= counts.total:
-            return summary
-        mismatch = f"pytest collected {self.expected} tests, but its summary counts {counts.total}"
-        return replace(summary, incomplete=mismatch)
+    yield from filter(None, map(_summary, lines()))
+    for each in ECOSYSTEMS:
+        yield from each.running.read_console(lines()) or ()
 
 
 def _summary(line: str) -> Summary | None:
     for runner, pattern in _DIALECTS.items():
         if found := pattern.fullmatch(line):
-            return Summary(runner, found["text"], _counts(runner, found["text"].lower()))
+            return Summary(runner, found["text"], read_counts(runner, found["text"].lower()))
     return None
 
 
-def _counts(runner: str, text: str) -> Counts:
+def read_counts(runner: str, text: str) -> Counts:
     if runner == "ctest":
         _, failed, total = map(int, re.findall(r"\d{1,9}", text)[-3:])
         return Counts(max(0, total - failed), failed)
@@ -109,11 +75,3 @@ def _counts(runner: str, text: str) -> Counts:
         seen[_MEANING.get(found["word"], "")] += int(found["number"])
     rest = max(0, seen["total"] - seen["failed"] - seen["skipped"])
     return Counts(seen.get("passed", rest), seen["failed"], seen["skipped"])
-
-
-def _unittest_summary(previous: str, line: str) -> Summary | None:
-    if not (_UNITTEST_END.fullmatch(line) and (ran := _UNITTEST_RAN.fullmatch(previous))):
-        return None
-    details = line.replace("expected failures", "pending").replace("successes", "failures")
-    counts = _counts("unittest", f"tests: {ran[1]}, assertions: 0, {details}")
-    return Summary("unittest", previous, counts)

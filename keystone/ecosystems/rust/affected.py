@@ -8,7 +8,6 @@ import msgspec
 from keystone.ecosystems.affected.protocol import DoubtError, Selection, Target
 from keystone.ecosystems.affected.search import holding
 from keystone.ecosystems.affected.tools import query
-from keystone.ecosystems.commands.wrappers import Words
 
 _WHOLE_WORKSPACE = re.compile(r" --(?:workspace|all)(?= |$)")
 _OWN_CHOICE = re.compile(r"--(?:exclude|package|features|manifest-path)|-[pF]")
@@ -27,10 +26,6 @@ class _Crate(msgspec.Struct):
 
 class _Metadata(msgspec.Struct):
     packages: list[_Crate]
-
-
-def starts_runner(words: Words) -> bool:
-    return words[:2] == ("cargo", "test")
 
 
 def select(target: Target) -> Selection | None:

@@ -2,6 +2,8 @@
 
 from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.commands.protocol import Found
+from keystone.ecosystems.commands.shell import Simple
+from keystone.ecosystems.commands.wrappers import unwrap
 from keystone.model.commands import Kind
 
 _MANIFEST = "Cargo.toml"
@@ -18,3 +20,11 @@ def find(folder: Folder, kind: Kind) -> Found | None:
         return None
     scope = " --workspace" if folder.search(r"^\[workspace[].]", _MANIFEST) else ""
     return Found(f"cargo {_SUBCOMMANDS[kind]}{scope}", origin)
+
+
+def keep_going(simple: Simple) -> str | None:
+    """With problems as warnings, which leave the verdict to us."""
+    words = unwrap(simple.words)
+    if words[:2] != ("cargo", "clippy"):
+        return None
+    return f"{simple.text}{'' if '--' in words else ' --'} --cap-lints warn && false"

@@ -8,7 +8,7 @@ from typing import ClassVar
 import tree_sitter_rust
 from tree_sitter import Node
 
-from keystone.ecosystems.sources.languages import RUST
+from keystone.ecosystems.rust import TEST_PATHS
 from keystone.ecosystems.sources.protocol import (
     Code,
     Draft,
@@ -88,7 +88,7 @@ def _called_in(macro: Node) -> Iterable[str]:
 
 
 def outline(path: str, source: str) -> Outline:
-    in_tests = re.search(RUST.test_code, path) is not None
+    in_tests = re.search(TEST_PATHS, path) is not None
     if not in_tests and not re.search(r"#\[.*(test|quickcheck)", source):
         return Outline()
     root = nodes.parse(tree_sitter_rust.language(), source)

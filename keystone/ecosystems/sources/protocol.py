@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Protocol
 
 from keystone.model.sources import WILDCARD, Snippet, words_of
 
@@ -120,9 +119,3 @@ class Outline:
 
     def add_helper(self, name: str, code: Code) -> None:
         self.helpers.setdefault(name, []).append(code)
-
-
-class Reader(Protocol):
-    """A module that reads one language."""
-
-    def outline(self, path: str, source: str) -> Outline: ...

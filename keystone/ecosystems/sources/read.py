@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from keystone.ecosystems.registry import is_test_file as is_test_file
+from keystone.ecosystems.registry import language_of
 from keystone.ecosystems.sources.assemble import assemble
-from keystone.ecosystems.sources.languages import language_of
 from keystone.errors import KeystoneError
 from keystone.model.sources import TestFile
 from keystone.text.files import MAX_FILE_BYTES, encoding_of, read_bytes
@@ -14,13 +15,7 @@ from keystone.text.files import MAX_FILE_BYTES, encoding_of, read_bytes
 
 def may_hold_tests(path: str) -> bool:
     language = language_of(path)
-    return language is not None and (language.inline_tests or is_test_file(path))
-
-
-def is_test_file(path: str) -> bool:
-    """Whether the whole file is test code: tests, or their helpers."""
-    language = language_of(path)
-    return language is not None and re.search(language.test_code, path) is not None
+    return language is not None and (language.inline or is_test_file(path))
 
 
 def may_focus(path: str, data: bytes) -> bool:
@@ -40,7 +35,7 @@ def parse_tests(path: str, data: bytes, known: TestFile | None = None) -> TestFi
         return TestFile(path, digest, unparsed=True)
     source = source_text(data)
     try:
-        return assemble(path, digest, source, language.reader().outline(path, source))
+        return assemble(path, digest, source, language.outline(path, source))
     except RecursionError:
         return TestFile(path, digest, unparsed=True)
 

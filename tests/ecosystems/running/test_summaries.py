@@ -29,9 +29,18 @@ SUMMARIES = {
 SESSION = ["=== test session starts ===", "collected 5 items / 2 deselected / 3 selected"]
 
 
+@pytest.fixture
+def read(tmp_path):
+    def summaries(text):
+        (tmp_path / "log").write_text(text)
+        return list(read_summaries(tmp_path / "log"))
+
+    return summaries
+
+
 @pytest.mark.parametrize(("text", "counts"), SUMMARIES.items())
-def test_counts(text, counts):
-    found = (summary.counts for summary in read_summaries(text.splitlines()))
+def test_counts(read, text, counts):
+    found = (summary.counts for summary in read(text))
     assert sum(found, Counts()) == Counts(*counts)
 
 
@@ -39,13 +48,13 @@ def test_counts(text, counts):
     ("ending", "is_whole"),
     [("== 3 passed, 2 deselected in 1s ==", True), ("== 1 passed in 1s ==", False), ("..", False)],
 )
-def test_a_pytest_session_must_account_for_what_it_collected(ending, is_whole):
-    [summary] = read_summaries([*SESSION, ending])
+def test_a_pytest_session_must_account_for_what_it_collected(read, ending, is_whole):
+    [summary] = read("\n".join([*SESSION, ending]))
     assert (not summary.incomplete) == is_whole
 
 
 @given(st.lists(st.sampled_from([*SUMMARIES, *SESSION])), st.text(), st.integers(0, 200))
-def test_damaged_output_never_gives_a_negative_count(lines, noise, at):
+def test_damaged_output_never_gives_a_negative_count(read, lines, noise, at):
     text = "\n".join(lines)
-    for summary in read_summaries((text[:at] + noise + text[at:]).splitlines()):
+    for summary in read(text[:at] + noise + text[at:]):
         assert min(summary.counts.passed, summary.counts.failed, summary.counts.skipped) >= 0

@@ -13,8 +13,7 @@ from keystone.ecosystems.commands.instructions.snippets import snippets_in
 from keystone.ecosystems.commands.protocol import Found
 from keystone.ecosystems.commands.rewriting import rewriting_part
 from keystone.ecosystems.commands.shell import split_commands
-from keystone.ecosystems.commands.wrappers import Words, program_name
-from keystone.ecosystems.javascript.package_scripts import script_call
+from keystone.ecosystems.commands.wrappers import Words, program_name, script_call
 from keystone.model.commands import Kind
 
 

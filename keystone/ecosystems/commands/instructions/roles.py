@@ -4,10 +4,17 @@ import re
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
-from keystone.ecosystems.commands.instructions.tools import TOOLS, Tool
+from keystone.ecosystems.commands.instructions.tools import TOOLS
 from keystone.ecosystems.commands.makefile import make_call
-from keystone.ecosystems.commands.wrappers import Words, program_name, skip_options, unwrap
-from keystone.ecosystems.javascript.package_scripts import script_call
+from keystone.ecosystems.commands.wrappers import (
+    Words,
+    program_name,
+    script_call,
+    skip_options,
+    unwrap,
+)
+from keystone.ecosystems.protocol import Tool
+from keystone.ecosystems.registry import names, pattern, starting
 from keystone.model.commands import Kind
 
 ANY_STACK = "tasks"  # Make and its like may run the tests of every stack in the project
@@ -47,8 +54,8 @@ _TASKS = (
     (None, Fit.WIDER, r"check|spec|verify|ci|default"),
 )
 _TASK_RUNNER = re.compile(
-    r"(?:just|task|mage|poe|invoke|inv|rake|mise(?: run)?|composer(?: run)?|deno task|cargo xtask"
-    r"|turbo(?: run)?|nox -s|tox -e|(?:hatch|pdm|pixi|rye) run) (\S+)(.*)"
+    r"(?:just|task|mise(?: run)?|composer(?: run)?|deno task|"
+    rf"{pattern(lambda each: each.commands.task_runners)}) (\S+)(.*)"
 )
 _PLACEHOLDER = re.compile(
     r"<[^<>]*>|[\[\]{}…]|(?<!/)\.\.\.|path/to|\$(?!\(nproc\)|PWD|PYTHONPATH)|\byour[_-]|[^ -~]|=xxx"
@@ -63,8 +70,7 @@ _HARMLESS_ARGUMENT = re.compile(r"--[\w-]+(?:=.*)?|-[vqxs]+")
 _WHOLE_TREE = re.compile(
     r"(?:\./)?(?:\.|\.\.\.|tests?|spec|src|__tests__|)/?|(?://)?\.\.\.|[\w-]+/tests/?|work"
 )
-# Without `npx` these are seldom on PATH: the text is telling what a script does.
-_IN_NODE_MODULES = ("jest", "vitest", "mocha", "eslint", "biome", "tsc", "vue-tsc", "playwright")
+_LOCAL_TOOLS = names(lambda each: each.commands.local_tools)
 _SCRIPT_PATH = re.compile(r"\./[\w.-]+|(?:\./)?(?:scripts?|bin|tools|hack|ci|dev)/[\w.-]+")
 _SCRIPT_NAME = re.compile(r"[\w-]+\.(?:sh|py)")
 _CONTAINER = re.compile(r"docker[ -]compose (?:-f \S+ )?(?:run|exec) (?:-[\w-]+ )*[\w-]+ (.+)")
@@ -85,7 +91,8 @@ def role_of(words: Words) -> Role | None:
     if call := script_call(tool):
         if call.in_workspaces and not {"-r", "--recursive", "--workspaces", "-ws"} & set(tool):
             return None
-        role = _task(call.name, call.arguments, "node") or _tool((call.name, *call.arguments))
+        family = starting(call.manager)[0].name
+        role = _task(call.name, call.arguments, family) or _tool((call.name, *call.arguments))
         return role and replace(role, folder=call.folder)
     if make := make_call(tool):
         plain = len(make.targets) == 1 and not make.overrides
@@ -93,7 +100,7 @@ def role_of(words: Words) -> Role | None:
         return role and replace(role, folder=make.folder)
     if tool in (("rake",), ("nox",)):
         return _task("default", (), ANY_STACK)
-    if words[0] in _IN_NODE_MODULES and (role := _tool(tool)):
+    if words[0] in _LOCAL_TOOLS and (role := _tool(tool)):
         return replace(role, fit=Fit.DOUBTFUL)
     return _tool(tool) or _runner_task(words) or _runner_task(tool) or _script(words)
 
@@ -124,25 +131,25 @@ def _task(name: str, arguments: Words, family: str) -> Role | None:
         re.match(r"--(?:test[A-Z-]|project|package|unit|only)", word) for word in options
     ):
         return None
-    for kind, fit, pattern in _TASKS:
-        if re.fullmatch(pattern, spelt):
+    for kind, fit, form in _TASKS:
+        if re.fullmatch(form, spelt):
             return Role(kind, family, spelt.removesuffix("s"), fit)
     return None
 
 
 def _tool(words: Words) -> Role | None:
     line = " ".join(words) + " "
-    for tool in TOOLS:
+    for family, tool in TOOLS:
         if match := re.match(f"(?:{tool.start}) ", line):
             fit = _fit(tool, words[len(match[0].split()) :], " ".join(words))
-            return Role(tool.kind, tool.family, tool.start, fit) if fit else None
+            return Role(tool.kind, family, tool.start, fit) if fit else None
     return None
 
 
 def _fit(tool: Tool, arguments: Words, line: str) -> Fit | None:
     if not re.search(tool.needs, line) or (tool.selects and re.search(tool.selects, line)):
         return None
-    while arguments := skip_options(arguments, tool.values):
+    while arguments := skip_options(arguments, tool.values.split()):
         target, arguments = arguments[0], arguments[1:]
         folder = tool.kind in (Kind.LINT, Kind.TYPECHECK) and not re.search(r"\w\.\w+$", target)
         if not (folder or target.isdigit() or _WHOLE_TREE.fullmatch(target)):

@@ -2,47 +2,38 @@
 
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from posixpath import basename
 
+from keystone.ecosystems.protocol import Options
+from keystone.ecosystems.registry import LANGUAGES
 from keystone.model.sources import Effect
 
 Choice = tuple[str, str, Effect]  # a setting's name, one of its values, and what that does
 
-_LEAVE_OUT = {
-    *("--ignore", "--ignore-glob", "--deselect"),  # pytest
-    *("--testPathIgnorePatterns", "--exclude", "--test-skip-pattern"),  # JavaScript
-    *("-skip", "--skip", "--exclude-pattern"),  # Go, cargo, RSpec
-}
-_KEEP_ONLY = {
-    *("-t", "--testNamePattern", "--testPathPattern", "--testPathPatterns", "--testMatch"),
-    *("-g", "--grep", "--fgrep", "--test-name-pattern", "--spec", "--project", "--dir"),
-    *("-run", "-e", "--example", "--pattern", "--default-path", "--tests", "-Dtest", "--test"),
-}
-_EXPRESSIONS = {"-k", "-m", "--tag"}
-_SWITCHES = {
-    *("--lf", "--last-failed", "--onlyChanged", "--changed", "--test-only"),
-    *("-short", "--lib", "--only-failures", "-DskipTests"),
-}
-_TAKE_A_FILE = {
-    "-c",
-    "--config",
-    "-r",
-    "--require",
-    "--import",
-    "--loader",
-    "--cov",
-    "--file",
-    "-p",
-}
-_RUNNER = re.compile(r"py\.?test|unittest|jest|vitest|mocha|rspec|--test|test")
+
+def _all(pick: Callable[[Options], str]) -> set[str]:
+    return {name for language in LANGUAGES for name in pick(language.options).split()}
+
+
+_LEAVE_OUT = _all(lambda options: options.leave_out)
+_KEEP_ONLY = _all(lambda options: options.keep_only)
+_EXPRESSIONS = _all(lambda options: options.expressions)
+_SWITCHES = _all(lambda options: options.switches)
+_TAKE_A_FILE = _all(lambda options: options.take_a_file)
+_RUNNERS = {"test", *_all(lambda options: options.runners)}
+
+
+def in_makefile(source: str) -> Iterator[Choice]:
+    for recipe in re.findall(r"^tests?\s*:.*\n((?:\t.*\n?)+)", source, re.MULTILINE):
+        yield from in_command(recipe.replace("\\\n", " "))
 
 
 def in_command(command: str) -> Iterator[Choice]:
     """The choices in a shell command, from each runner that it starts."""
     for part in re.split(r"&&|\|\||;|\n", command):
         words = _words(part)
-        start = next((i for i, word in enumerate(words) if _RUNNER.fullmatch(basename(word))), None)
+        start = next((i for i, word in enumerate(words) if basename(word) in _RUNNERS), None)
         if start is not None:
             yield from in_arguments(words[start + 1 :])
 

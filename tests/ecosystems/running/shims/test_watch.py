@@ -6,18 +6,23 @@ import subprocess
 
 import pytest
 
+from keystone.ecosystems import rust
+from keystone.ecosystems.running.runners import prepare
 from keystone.ecosystems.running.shims.records import records
-from keystone.ecosystems.rust import runner as rust
 from tests.support.launches import launch_in
 
 ECHO = '#!/bin/sh\necho "$@"\necho "inside: ${KEYSTONE_RUN_JOURNALS:+reporting}"\nexit 3\n'
+
+
+def watch_cargo(launch):
+    return prepare(launch, [rust.ECOSYSTEM])
 
 
 def prepared(tmp_path, command, program=ECHO):
     path = f"{tmp_path}/project/sdk:{os.defpath}"
     launch = launch_in(tmp_path, {"sdk/cargo": program}, command=command, env={"PATH": path})
     (launch.root / "sdk/cargo").chmod(0o755)
-    return rust.prepare(launch)
+    return watch_cargo(launch)
 
 
 def run(launch):
@@ -71,7 +76,7 @@ def test_path_that_is_not_run_here_is_left_alone(tmp_path, command):
 
 def test_program_that_is_not_installed_gets_no_shim(tmp_path):
     launch = launch_in(tmp_path, {}, command="command -v cargo", env={"PATH": str(tmp_path)})
-    assert rust.prepare(launch).env["PATH"] == str(tmp_path)
+    assert watch_cargo(launch).env["PATH"] == str(tmp_path)
 
 
 def test_missing_program_still_exits_127(tmp_path):
@@ -82,7 +87,7 @@ def test_missing_program_still_exits_127(tmp_path):
 
 def test_shim_of_an_outer_run_stands_aside(tmp_path):
     outer = prepared(tmp_path / "outer", "")
-    inner = rust.prepare(launch_in(tmp_path / "inner", {}, command="cargo test", env=outer.env))
+    inner = watch_cargo(launch_in(tmp_path / "inner", {}, command="cargo test", env=outer.env))
     assert run(inner).returncode == 3
     assert (len(records(inner, "cargo")), len(records(outer, "cargo"))) == (1, 0)
 
