@@ -50,8 +50,22 @@ runs:
         INPUT_BASE: ${{ inputs.base }}
         INPUT_PLAN: ${{ inputs.plan }}
         INPUT_RECORD: ${{ inputs.record }}
+        EVENT_BASE: ${{ github.event.pull_request.base.sha }}
+        EVENT_HEAD: ${{ github.event.pull_request.head.sha }}
       run: |
         refuse() { echo "::error title=Keystone::$1" >&2; exit 2; }
+        contains() { git merge-base --is-ancestor "$2" "$1" 2>/dev/null; }
+
+        # The event's base may be old, and what the base branch did since is not this change's doing.
+        if [ -n "$INPUT_BASE" ] && [ "$INPUT_BASE" = "$EVENT_BASE" ]; then
+          branch=refs/remotes/origin/${GITHUB_BASE_REF-}
+          if [ "$(git rev-parse --quiet --verify 'HEAD^2')" = "$EVENT_HEAD" ]; then
+            INPUT_BASE=$(git rev-parse 'HEAD^1')
+          elif contains "$branch" "$EVENT_BASE" && ! contains "$branch" HEAD; then
+            INPUT_BASE=$(git rev-parse "$branch")
+          fi
+        fi
+
         arguments=("$INPUT_COMMAND" --project-root=.)
         [ -z "$INPUT_BASE" ] || arguments+=("--base=$INPUT_BASE")
         [ -z "$INPUT_PLAN" ] || arguments+=("--plan=$INPUT_PLAN")

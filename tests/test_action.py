@@ -26,12 +26,14 @@ def team(tmp_path):
 def run_step(repo, step, expect=0, **inputs):
     """As the runner does: the expressions in `env` are filled in, and bash gets the script."""
     defaults = {name: facts["default"] for name, facts in ACTION["inputs"].items()}
-    given = defaults | {"base": "origin/main", "keystone": KEYSTONE} | inputs
+    given = defaults | {"base": "origin/main", "keystone": KEYSTONE}
+    given |= {"base.sha": "", "head.sha": ""} | inputs
     env = {
-        name: given[re.fullmatch(r"\$\{\{ \S+\.([\w-]+) }}", expression)[1]]
+        name: given[re.fullmatch(r"\$\{\{ \S+?\.([\w-]+|\w+\.sha) }}", expression)[1]]
         for name, expression in step["env"].items()
     }
     env |= {"CI": "true", "GITHUB_ACTIONS": "true", "GIT_CONFIG_GLOBAL": "/dev/null"}
+    env |= {"GITHUB_BASE_REF": "main"}
     env |= {"RUNNER_TEMP": repo.path.parent, "GITHUB_STEP_SUMMARY": repo.path.parent / "summary.md"}
     return repo.run("bash", "-eo", "pipefail", "-c", step["run"], env=env, expect=expect)
 
@@ -101,3 +103,23 @@ def test_a_base_that_the_clone_lacks_blocks_and_is_only_text(team):
 def test_committed_records_and_bad_inputs_are_refused(make_repo, inputs, said):
     repo = make_repo({".keystone/block.json": "{}"})
     assert said in run_action(repo, expect=2, **inputs).stderr
+
+
+@pytest.mark.parametrize("checkout", ["merge", "head"])
+@pytest.mark.parametrize(("loser", "status"), [("main", 0), ("topic", 10)])
+def test_only_the_pull_requests_own_loss_counts_when_the_events_base_is_old(
+    make_repo, checkout, loser, status
+):
+    repo = make_repo(PROJECT)
+    old = repo.git("rev-parse", "HEAD").strip()
+    for branch in ("main", "topic"):
+        repo.git("checkout", "-qB", branch)
+        repo.write(LOSES_A_TEST if branch == loser else {"notes.txt": branch})
+        repo.commit()
+    head = repo.git("rev-parse", "HEAD").strip()
+    if checkout == "merge":
+        repo.git("checkout", "-q", "--detach", "main")
+        repo.git("merge", "-q", "--no-ff", "-m", "merge", "topic")
+    else:
+        repo.git("update-ref", "refs/remotes/origin/main", "main")
+    run_action(repo, status, command="gate", base=old, **{"base.sha": old, "head.sha": head})

@@ -12,7 +12,7 @@ from keystone.gates.memos import FULL_GATE, HOOK, KEPT_HOOK, stale_gate
 from keystone.project.project import open_project
 from keystone.store import disk
 from keystone.store.memos import MEMOS
-from keystone.vcs.git import ask, git, split_paths, top_level
+from keystone.vcs.git import ask, git, top_level
 from keystone.vcs.history import head, resolve
 
 _TEMPLATE = Path(__file__).with_name("pre-push.sh")
@@ -95,7 +95,8 @@ def _pushed(root: Path, stdin_text: str) -> Iterator[tuple[str, str]]:
 def _in_worktrees(root: Path) -> Iterator[Path]:
     """The same project in the repository's other worktrees, where a ref may have been gated."""
     inside = root.relative_to(top_level(root) or root)
-    for entry in split_paths(git(root, "worktree", "list", "--porcelain", "-z")):
+    listing = git(root, "worktree", "list", "--porcelain")  # `-z` would need git 2.36
+    for entry in os.fsdecode(listing).split("\n"):
         other = Path(entry.removeprefix("worktree ")) / inside
         if entry.startswith("worktree ") and other != root and (other / MEMOS).is_file():
             yield other

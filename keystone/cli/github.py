@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from keystone.reports.annotations import Annotation
 
 MOST_ANNOTATIONS = 10  # of each level: GitHub drops a step's later ones
+MOST_SUMMARY_BYTES = 1024 * 1024  # GitHub shows nothing of a longer step summary
+_CUT = b"\n\n... The rest did not fit in a step summary.\n"
 
 # The runner obeys `::name::` at the start of a line, and the older `##[name]` anywhere in one.
 _COMMAND_START = re.compile(r"^\s*:(?=:)|##(?=\[)", re.MULTILINE)
@@ -95,8 +97,13 @@ def _append_summary(markdown: str) -> None:
     if not path:
         return
     try:
-        with open(path, "a", encoding="utf-8", errors="replace") as file:
-            file.write(markdown.rstrip("\n") + "\n\n")
+        with open(path, "ab") as file:
+            data = (markdown.rstrip("\n") + "\n\n").encode(errors="replace")
+            room = MOST_SUMMARY_BYTES - file.tell()
+            if len(data) <= room:
+                file.write(data)
+            elif len(_CUT) <= room:
+                file.write(data[: room - len(_CUT)].rpartition(b"\n")[0] + _CUT)
     except OSError as error:
         # The verdict is the exit code, and stands without its summary.
         warning = f"warning: cannot write the step summary {path}: {error.strerror}."

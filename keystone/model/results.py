@@ -40,6 +40,7 @@ class TestResult:
     duration: float = 0.0  # seconds
     message: str = ""  # the first error line, or why it was skipped
     trace: tuple[Frame, ...] = ()  # innermost first
+    flaky: bool = False  # it passed, but only when the runner tried it again
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 from keystone.store import disk, layout
 from keystone.store.layout import Root
+from keystone.store.state import read_values
 from keystone.text.secrets import masked, secret_values
 
 FORMAT_VERSION = 1
@@ -23,6 +24,8 @@ def new_id() -> str:
 
 def append(root: Root, fields: Mapping[str, object]) -> None:
     """Writes one event, as `vars(event)` gives it. The caller holds the lock."""
+    if layout.has_state(root) and read_values(root).get("telemetry_consent") == "off":
+        return
     line: dict[str, object] = {"skill": None, "ts": None, "decision": None, "confidence": 1.0}
     line |= {name: value for name, value in fields.items() if not _is_empty(value)}
     if line["skill"] == "verify":

@@ -8,6 +8,7 @@ from typing import Any
 
 from keystone.errors import KeystoneError
 from keystone.text.clean import one_line
+from keystone.text.toml import load_toml
 
 KeyPath = tuple[str | int, ...]
 
@@ -22,7 +23,7 @@ _POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 
 def _parse(text: str, shown: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text)
+        return load_toml(text)
     except RecursionError:
         raise KeystoneError(f"{shown}: values are nested too deeply.", "Flatten them.") from None
     except ValueError as error:

@@ -1,5 +1,6 @@
 """Masking the values of secret-looking variables."""
 
+import json
 import os
 import re
 from collections.abc import Mapping
@@ -8,8 +9,8 @@ MASK = "***"
 # A shorter value, such as `true` or `admin`, would be masked all over ordinary text.
 MIN_SECRET_LENGTH = 6
 
-_WORDS = r"SECRETS?|TOKEN|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|APIKEY"
-_SECRET_NAME = re.compile(rf"(?:{_WORDS}|(?:^|_)(?:KEY|PASS|PAT|AUTH|DSN))(?:$|_)", re.I)
+_WORDS = r"SECRETS?|TOKEN|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|APIKEY|SSHPASS"
+_SECRET_NAME = re.compile(rf"(?:{_WORDS}|(?:^|_)(?:KEY|PASS|PAT|AUTH|DSN)|_PWD?)(?:$|_)", re.I)
 _HARMLESS_NAME = re.compile(
     r"_(?:FILE|PATH|DIR|SOCK|NAME|USER|TYPE|ENABLED)$|^GIT_CONFIG_KEY", re.I
 )
@@ -27,8 +28,17 @@ def secret_values(*commands: str, env: Mapping[str, str] = os.environ) -> tuple[
         found.update(_URL_PASSWORD.findall(value))
         if _SECRET_NAME.search(name) and not _HARMLESS_NAME.search(name):
             found.update((value, *value.splitlines()))
-    long_enough = (value for value in found if len(value.strip()) >= MIN_SECRET_LENGTH)
+    # A variable such as BUILD_PWD or GOOGLE_CREDENTIALS may only say where something is.
+    found -= {value for value in found if os.path.isabs(value) and os.path.exists(value)}
+    spellings = {spelling for value in found for spelling in _spellings(value)}
+    long_enough = (value for value in spellings if len(value.strip()) >= MIN_SECRET_LENGTH)
     return tuple(sorted(long_enough, key=lambda value: (-len(value), value)))
+
+
+def _spellings(value: str) -> set[str]:
+    """As it is, as a message quotes it, and each of those once we have put it on one line."""
+    quoted = (value, repr(value)[1:-1], json.dumps(value)[1:-1])
+    return {*quoted, *(" ".join(text.split()) for text in quoted)}
 
 
 def mask(text: str, secrets: tuple[str, ...]) -> str:

@@ -88,3 +88,12 @@ def test_json_for_the_log_holds_no_command_and_means_the_same(summary):
     text = inert_json(json.dumps([HOSTILE], indent=2))
     assert "##[" not in text
     assert json.loads(text) == [HOSTILE]
+
+
+def test_the_summary_stays_within_githubs_limit(summary, tmp_path):
+    summary.write_text("earlier\n" * 1000)
+    for _ in range(2):
+        publish("## VERIFIED\n" + "- é finding\n" * 100_000, [], tmp_path)
+    assert summary.stat().st_size <= 1024 * 1024
+    assert "earlier\n## VERIFIED\n" in summary.read_text()
+    assert summary.read_text().endswith("did not fit in a step summary.\n")

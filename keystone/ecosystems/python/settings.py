@@ -3,7 +3,6 @@
 import ast
 import configparser
 import shlex
-import tomllib
 from collections.abc import Iterator, Mapping
 
 from keystone.ecosystems.python.source import fakes, syntax
@@ -13,6 +12,7 @@ from keystone.ecosystems.python.source.wrappers import overrules
 from keystone.ecosystems.sources.protocol import digest
 from keystone.ecosystems.sources.settings.options import Choice, in_options
 from keystone.model.sources import Effect
+from keystone.text.toml import load_toml
 
 _LISTS = {
     "testpaths": Effect.KEEPS_ONLY,
@@ -26,7 +26,7 @@ _REPORTING_HOOKS = ("pytest_runtest", "pytest_pyfunc_call", "pytest_report_tests
 
 
 def in_toml(source: str) -> Iterator[Choice]:
-    document = tomllib.loads(source)
+    document = load_toml(source)
     tool = document.get("tool")
     table = (tool if isinstance(tool, dict) else document).get("pytest")
     if isinstance(table, dict):
