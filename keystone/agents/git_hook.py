@@ -11,7 +11,7 @@ from keystone.errors import KeystoneError, RefusedError
 from keystone.gates.memos import FULL_GATE, HOOK, KEPT_HOOK, stale_gate
 from keystone.project.project import open_project
 from keystone.store import disk
-from keystone.store.memos import MEMOS
+from keystone.store.history import HISTORY
 from keystone.vcs.git import ask, git, top_level
 from keystone.vcs.history import head, resolve
 
@@ -98,7 +98,7 @@ def _in_worktrees(root: Path) -> Iterator[Path]:
     listing = git(root, "worktree", "list", "--porcelain")  # `-z` would need git 2.36
     for entry in os.fsdecode(listing).split("\n"):
         other = Path(entry.removeprefix("worktree ")) / inside
-        if entry.startswith("worktree ") and other != root and (other / MEMOS).is_file():
+        if entry.startswith("worktree ") and other != root and (other / HISTORY).is_file():
             yield other
 
 

@@ -44,9 +44,13 @@ def judge_runs(
     return reasons
 
 
-def flaky(failed_on_this_tree: Collection[str], tests: Iterable[TestResult]) -> tuple[str, ...]:
-    earlier = set(failed_on_this_tree)
-    return tuple(test.id for test in tests if test.status is Status.PASSED and test.id in earlier)
+def flaky(
+    tests: Sequence[TestResult], failed_before: Collection[str], earlier: Iterable[TestResult]
+) -> tuple[str, ...]:
+    """The tests that pass now and failed before, or the reverse, on one tree."""
+    passed_before = {test.id for test in earlier if test.status is Status.PASSED}
+    mended = (t.id for t in tests if t.status is Status.PASSED and t.id in failed_before)
+    return (*mended, *(name for name in defects(tests) if name in passed_before))
 
 
 def _without(

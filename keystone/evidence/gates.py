@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from keystone.evidence.verdict import decide, in_order
+from keystone.model.commands import Command, Obstacle
 from keystone.model.gates import Gate, GateResult, Outcome, Verdict
 from keystone.model.receipt import CommandEvidence
-from keystone.model.verdict import Reason, Result
+from keystone.model.verdict import Code, Reason, Result
 
 # When suites differ, the first of these stands for the gate.
 _WEIGHTIEST_FIRST = (
@@ -58,3 +59,9 @@ def failures_first(reasons: Sequence[Reason]) -> tuple[Reason, ...]:
 def verdict_of(reasons: Sequence[Reason]) -> Verdict:
     known = {Outcome.PASSED: Verdict.VERIFIED, Outcome.FAILED: Verdict.NOT_VERIFIED}
     return known.get(outcome_of(failures_first(reasons)[:1]), Verdict.INCONCLUSIVE)
+
+
+def cannot_run(gate: Gate, found: Command) -> GateResult:
+    code = Code.RUNNER_MISSING if found.obstacle is Obstacle.TOOL_MISSING else Code.NO_COMMAND
+    subject = f"`{found.declared}` ({found.origin}) cannot run: " if found.declared else ""
+    return judged(gate, [Reason(code, f"{subject}{found.reason}", found.fix or "")])

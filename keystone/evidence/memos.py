@@ -1,9 +1,10 @@
-"""What the memos say about a tree."""
+"""What the history of runs says about a tree."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import takewhile
 
 from keystone.model.gates import Gate, GateReport, Memo, Outcome, Tier, Verdict
+from keystone.text.clean import listed
 
 SHORT_ID = 7
 
@@ -35,10 +36,26 @@ def has_failing_tests(memos: Sequence[Memo], tree: str) -> bool:
     return next(decided, None) is Outcome.FAILED
 
 
+def failed_on(memos: Sequence[Memo], tree: str) -> set[str]:
+    return {test for memo in memos if memo.tree == tree for test in memo.failed_tests}
+
+
+def later_failure(memos: Sequence[Memo], run: str, created: str, trees: Collection[str]) -> str:
+    """What has failed on the same tree since a verify, among the gates that it ran."""
+    later = list(takewhile(lambda x: x.run != run and x.created >= created, reversed(memos)))
+    own = (gate for memo in memos if memo.run == run for gate, _, _ in memo.gates)
+    ran = {Gate.UNIT, *own}
+    for memo in (each for each in later if each.tree in trees):
+        if failed := [x for x, outcome, _ in memo.gates if outcome is Outcome.FAILED and x in ran]:
+            named = f" ({listed(memo.failed_tests)})" if memo.failed_tests else ""
+            return f"The {failed[0]} gate has failed on this tree since the latest verify{named}."
+    return ""
+
+
 def refused_base(memos: Sequence[Memo]) -> str | None:
     """What the last failed run measured its change from, unless a whole tier has passed since."""
     for memo in reversed(memos):
-        if memo.verdict is Verdict.NOT_VERIFIED:
+        if memo.verdict is Verdict.NOT_VERIFIED and memo.base:
             return memo.base
         if memo.verdict is Verdict.VERIFIED and not memo.only:
             break
@@ -54,10 +71,10 @@ def shortfall(memos: Sequence[Memo], tree: str, settings: str, subject: str) -> 
     if any(not memo.only for memo in green):
         return f"The gate on {subject} ran with other commands or settings than today's."
     if green:
-        return f"Only `--only {green[0].only}` has passed on {subject}, which is not a full gate."
+        return f"Only the {green[0].only} gate has passed on {subject}, which is not a full gate."
     if red := [memo for memo in memos if memo.tree == tree]:
-        return f"The last gate on {subject} was {red[-1].verdict}."
-    if memos:
+        return f"The last run on {subject} was {red[-1].verdict}."
+    if any(not memo.only for memo in memos):
         return f"No gate has run on {subject}: the files have changed since the last one."
     return f"No gate has run on {subject}."
 

@@ -7,6 +7,7 @@ from contextlib import nullcontext
 
 from keystone.evidence.gates import judged
 from keystone.evidence.runs import judge_command
+from keystone.gates.suites import evidence_of
 from keystone.model.commands import Suite
 from keystone.model.gates import Gate, GateResult
 from keystone.project.executor import Executor
@@ -32,4 +33,4 @@ def run_build(executor: Executor, suite: Suite, command: str) -> GateResult:
         redirected = form.format(command=command, scratch=shlex.quote(scratch))
         run = executor.run_command(redirected, Gate.BUILD, str(copy / suite.folder))
     shown = run.command if redirected == command else command
-    return judged(Gate.BUILD, judge_command(run), shown, executor.evidence(run))
+    return judged(Gate.BUILD, judge_command(run), shown, evidence_of(executor, run))

@@ -8,7 +8,7 @@ from functools import partial
 from keystone.evidence.memos import has_failing_tests, standing_memo
 from keystone.gates.change import change_since, find_change
 from keystone.gates.memos import commands_digest, settings_digest
-from keystone.gates.record import log_event, report_of, save_memo, with_flaky
+from keystone.gates.record import flaky_tests, log_event, record_run, report_of
 from keystone.gates.sequence import FULL_ONLY, KINDS, Gates
 from keystone.gates.suites import find_suites
 from keystone.gates.tiers import Scope, light_unless_escalated
@@ -19,7 +19,7 @@ from keystone.model.gates import Change, Gate, GateReport, GateResult, Memo, Out
 from keystone.model.verdict import Code, Reason
 from keystone.project.executor import Executor, Progress
 from keystone.project.project import Project
-from keystone.store.memos import load_memos
+from keystone.store.history import load_history
 from keystone.text.secrets import mask, secret_values
 from keystone.vcs.history import merge_base
 
@@ -63,7 +63,7 @@ def run_gate(project: Project, request: Request, progress: Progress | None = Non
 
 def _gate(project: Project, request: Request, progress: Progress | None) -> GateReport:
     suites = find_suites(project, KINDS.values(), request.test_command)
-    memos = load_memos(project.root)
+    memos = load_history(project.root)
     executor = Executor(project, progress=progress)
     tree = executor.watch.before.id
     forced = _forced_scope(project, request, memos, tree)
@@ -80,8 +80,8 @@ def _gate(project: Project, request: Request, progress: Progress | None) -> Gate
         log_event(project, executor.id, report)
         return report
     scope = forced or light_unless_escalated(project, suites, change, memos)
-    report = with_flaky(project, _run(executor, suites, change, scope, request))
-    save_memo(project, suites, report)
+    report = _run(executor, suites, change, scope, request)
+    record_run(project, executor.id, suites, report, executor.secrets)
     log_event(project, executor.id, report)
     return report
 
@@ -97,7 +97,7 @@ def _forced_scope(
     if project.state and project.state.risk_level == "high":
         return Scope(Tier.FULL, "risk_level is high")
     if has_failing_tests([memo for memo in memos if memo.tier is Tier.FULL], tree):
-        return Scope(Tier.FULL, "tests failed in the last full gate on this tree")
+        return Scope(Tier.FULL, "tests failed in the last full run on this tree")
     return None
 
 
@@ -118,8 +118,10 @@ def _run(
 
         results, comparison = with_lost_tests(executor.project, suites, change.commit, results)
     tree, moved = executor.finish()
+    report = report_of(results, scope.tier, tree, moved)
     return replace(
-        report_of(results, scope.tier, tree, moved),
+        report,
+        flaky=() if moved else flaky_tests(executor.project, tree, report.tests),
         only=request.only,
         escalation=scope.escalation,
         base=change.commit,

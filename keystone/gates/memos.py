@@ -7,7 +7,7 @@ from keystone.evidence.memos import shortfall
 from keystone.model.commands import Kind, Source, Suite
 from keystone.model.config import Config
 from keystone.project.project import Project
-from keystone.store.memos import load_memos
+from keystone.store.history import load_history
 from keystone.store.records import encode
 from keystone.text.clean import listed
 from keystone.text.digest import digest
@@ -22,7 +22,7 @@ KEPT_HOOK = "pre-push.before-keystone"
 
 def stale_gate(project: Project, commit: str | None = None) -> str:
     """Why no green full gate covers the working tree, or else `commit`; empty when one does."""
-    memos, settings = load_memos(project.root), settings_digest(project.config)
+    memos, settings = load_history(project.root), settings_digest(project.config)
     if commit is None:
         return shortfall(memos, project.fingerprint(), settings, "this tree")
     tree = commit_fingerprint(project.root, commit, project.omissions())
@@ -62,5 +62,5 @@ def settings_digest(config: Config, suites: Sequence[Suite] | None = None) -> st
 
 
 def commands_digest(suites: Sequence[Suite]) -> str:
-    kinds = [kind for kind in Kind if kind is not Kind.COVERAGE]
+    kinds = [kind for kind in Kind if kind is not Kind.COVERAGE and kind in suites[0].commands]
     return digest(encode([[suite.commands[kind].declared for kind in kinds] for suite in suites]))

@@ -1,18 +1,23 @@
-"""Turning a run of the gates into a report, a memo and a telemetry event."""
+"""A run of the gates or of the tests alone, as a report, a memo in the history and an event."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
+from keystone.evidence.failures import defects, failing, flaky
 from keystone.evidence.gates import failures_first, verdict_of
+from keystone.evidence.memos import failed_on
 from keystone.gates.memos import commands_digest, settings_digest
+from keystone.gates.unit import unit_of
 from keystone.model.commands import Suite
 from keystone.model.events import Event
-from keystone.model.gates import GateReport, GateResult, Memo, Tier
-from keystone.model.results import Counts, Status
-from keystone.model.verdict import Reason
+from keystone.model.gates import Gate, GateReport, GateResult, Memo, Tier
+from keystone.model.results import Counts, SuiteRun, TestResult
+from keystone.model.verdict import Code, Reason
+from keystone.project.executor import Executor
 from keystone.project.project import Project
 from keystone.store import disk, telemetry
-from keystone.store.memos import add_memo, load_memos
+from keystone.store.history import add_run, latest_results, load_history
+from keystone.text.secrets import mask
 
 MAX_FAILURES_KEPT = 50  # test ids in a memo or an event
 
@@ -28,14 +33,24 @@ def report_of(
     )
 
 
-def with_flaky(project: Project, report: GateReport) -> GateReport:
-    """Names the tests that passed now, and failed before on the same tree."""
-    earlier = (memo for memo in load_memos(project.root) if memo.tree == report.tree)
-    failed = {test for memo in earlier for test in memo.failed_tests}
-    return replace(report, flaky=tuple(t for t in _tests(report, Status.PASSED) if t in failed))
+def flaky_tests(project: Project, tree: str, tests: Sequence[TestResult]) -> tuple[str, ...]:
+    """Those that did the opposite in an earlier run on the same tree."""
+    failed = failed_on(load_history(project.root), tree)
+    earlier = latest_results(project.root, tree).tests if defects(tests) else ()
+    return flaky(tests, failed, earlier)
 
 
-def save_memo(project: Project, suites: Sequence[Suite], report: GateReport) -> None:
+def record_run(
+    project: Project,
+    run_id: str,
+    suites: Sequence[Suite],
+    report: GateReport,
+    secrets: tuple[str, ...],
+) -> None:
+    """Adds to the history. It takes the lock."""
+    has_moved = any(reason.code is Code.TREE_CHANGED for reason in report.reasons)
+    tests = [] if has_moved else [_stored(test, secrets) for test in report.tests]
+    failed = [] if has_moved else defects(report.tests)
     memo = Memo(
         telemetry.now(),
         report.verdict,
@@ -49,10 +64,26 @@ def save_memo(project: Project, suites: Sequence[Suite], report: GateReport) -> 
         report.only,
         report.base,
         report.counts,
-        _tests(report, Status.FAILED)[:MAX_FAILURES_KEPT],
+        tuple(mask(name, secrets) for name in failed[:MAX_FAILURES_KEPT]),
+        tuple(mask(name, secrets) for name in report.flaky[:MAX_FAILURES_KEPT]),
+        run_id,
     )
+    ended_early = any(run.incomplete or run.stopped_early or run.errors for run in report.runs)
     with disk.locked(project.root):
-        add_memo(project.root, memo)
+        add_run(project.root, memo, tests, report.tier is Tier.FULL and not ended_early)
+
+
+def record_tests(
+    executor: Executor, suites: Sequence[Suite], runs: Sequence[SuiteRun], tier: Tier
+) -> tuple[Reason, ...]:
+    """Ends a run of the tests that leads to no verdict. Gives what changed in the meantime."""
+    tree, moved = executor.finish()
+    if runs and not moved:
+        report = report_of([unit_of(executor, suites, runs)], tier, tree, ())
+        flakes = flaky_tests(executor.project, tree, report.tests)
+        report = replace(report, only=Gate.UNIT, flaky=flakes)
+        record_run(executor.project, executor.id, suites, report, executor.secrets)
+    return moved
 
 
 def log_event(project: Project, run_id: str, report: GateReport) -> None:
@@ -68,7 +99,7 @@ def log_event(project: Project, run_id: str, report: GateReport) -> None:
         test_fail=report.counts.failed if ran_tests else None,
         test_skip=report.counts.skipped if ran_tests else None,
         reasons=tuple(dict.fromkeys(reason.code.value for reason in report.reasons)),
-        failed_tests=_tests(report, Status.FAILED)[:MAX_FAILURES_KEPT],
+        failed_tests=tuple(test.id for test in failing(report.tests))[:MAX_FAILURES_KEPT],
         flaky_tests=report.flaky,
         test_seconds=round(sum(r.process.duration for r in report.runs), 3) if ran_tests else None,
         run=run_id,
@@ -79,5 +110,8 @@ def log_event(project: Project, run_id: str, report: GateReport) -> None:
         telemetry.append(project.root, vars(event))
 
 
-def _tests(report: GateReport, status: Status) -> tuple[str, ...]:
-    return tuple(test.id for run in report.runs for test in run.tests if test.status is status)
+def _stored(test: TestResult, secrets: tuple[str, ...]) -> TestResult:
+    """Enough to find a test and say how it ended. The logs have the rest."""
+    name, groups = mask(test.name, secrets), tuple(mask(each, secrets) for each in test.groups)
+    place = (test.file, groups, test.line, test.folder)
+    return TestResult(mask(test.id, secrets), name, test.status, *place)

@@ -5,11 +5,12 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from keystone.evidence.areas import touches_frontend
-from keystone.evidence.gates import judged, merged
+from keystone.evidence.gates import cannot_run, judged, merged
 from keystone.evidence.runs import FIXES, judge_command
 from keystone.gates.build import run_build
 from keystone.gates.lint.run import run_lint
-from keystone.model.commands import Command, Kind, Obstacle, Suite
+from keystone.gates.suites import evidence_of
+from keystone.model.commands import Kind, Obstacle, Suite
 from keystone.model.gates import Change, Gate, GateResult, Outcome, Tier
 from keystone.model.verdict import Code, Reason
 from keystone.project.executor import Executor
@@ -88,10 +89,4 @@ class Gates:
         if gate is Gate.E2E and not reasons and _ALL_SKIPPED.fullmatch(run.last_line):
             detail = f"no test ran: {run.last_line}"
             reasons = (Reason(Code.NO_TESTS_RAN, detail, FIXES[Code.NO_TESTS_RAN]),)
-        return judged(gate, reasons, run.command, self.executor.evidence(run))
-
-
-def cannot_run(gate: Gate, found: Command) -> GateResult:
-    code = Code.RUNNER_MISSING if found.obstacle is Obstacle.TOOL_MISSING else Code.NO_COMMAND
-    subject = f"`{found.declared}` ({found.origin}) cannot run: " if found.declared else ""
-    return judged(gate, [Reason(code, f"{subject}{found.reason}", found.fix or "")])
+        return judged(gate, reasons, run.command, evidence_of(self.executor, run))

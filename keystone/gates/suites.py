@@ -1,11 +1,23 @@
-"""The commands that may be run, for a gate or a stage."""
+"""Finding the suites, running one, and the evidence line of a run: for a gate or a stage."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
 
 from keystone.ecosystems.commands.resolve import resolve_suites
+from keystone.ecosystems.sources.read import may_focus, may_hold_tests, read_test_files
+from keystone.evidence.focus import hidden_by_focus
+from keystone.evidence.runs import evidence_line
 from keystone.gates.lint.fixing import refuse_hidden_fixers
 from keystone.model.commands import Kind, Suite
+from keystone.model.receipt import CommandEvidence
+from keystone.model.results import CommandRun, SuiteRun
+from keystone.project.executor import Executor
 from keystone.project.project import Project
+from keystone.text.secrets import mask
+from keystone.vcs.files import project_files
+
+_RUNNERS_WITHOUT_FOCUS = {"pytest", "unittest", "go", "cargo", "maven", "gradle"}
 
 
 def find_suites(
@@ -13,3 +25,36 @@ def find_suites(
 ) -> tuple[Suite, ...]:
     suites = resolve_suites(project.root, project.config, kinds, test_flag)
     return refuse_hidden_fixers(project.root, suites)
+
+
+def run_tests(
+    executor: Executor,
+    command: str,
+    suite: Suite,
+    *,
+    coverage: bool = False,
+    env: Mapping[str, str] | None = None,
+) -> SuiteRun:
+    run = executor.run_tests(command, suite, coverage=coverage, env=env)
+    return replace(run, focus=_focus_in_sources(executor.project.root, run) or run.focus)
+
+
+def evidence_of(executor: Executor, run: SuiteRun | CommandRun) -> CommandEvidence:
+    process = run.process if isinstance(run, SuiteRun) else run
+    return CommandEvidence(
+        mask(process.command, executor.secrets),
+        process.exit_status,
+        mask(evidence_line(run), executor.secrets),
+        round(process.duration, 3),
+        executor.project.shown(process.log),
+    )
+
+
+def _focus_in_sources(root: Path, run: SuiteRun) -> tuple[str, ...]:
+    """Most runners leave no trace of a `.only`, so the sources have to tell."""
+    if _RUNNERS_WITHOUT_FOCUS.issuperset(run.runners):
+        return ()
+    paths = list(filter(may_hold_tests, project_files(root)))
+    if not any(may_focus(path, (root / path).read_bytes()) for path in paths):
+        return ()
+    return hidden_by_focus(read_test_files(root, paths), run)

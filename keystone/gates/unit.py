@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from keystone.ecosystems.affected.protocol import Selection
-from keystone.evidence.gates import judged, merged
+from keystone.evidence.gates import cannot_run, judged, merged
 from keystone.evidence.runs import judge_run
-from keystone.gates.sequence import cannot_run
+from keystone.gates.suites import evidence_of, run_tests
 from keystone.model.commands import Kind, Obstacle, Source, Suite
 from keystone.model.gates import Gate, GateResult, Outcome
 from keystone.model.results import Channel, SuiteRun
@@ -26,12 +26,21 @@ def run_unit(
     )
 
 
+def unit_of(executor: Executor, suites: Sequence[Suite], runs: Sequence[SuiteRun]) -> GateResult:
+    """The unit gate for runs that a stage has made. With none, it cannot run."""
+    if not runs:
+        return cannot_run(Gate.UNIT, suites[0].commands[Kind.TEST])
+    return merged([("", unit_result(executor, run)) for run in runs])
+
+
 def unit_result(executor: Executor, run: SuiteRun, scope: str = "") -> GateResult:
     tally = f"{run.counts.passed} passed"
     tally += f", {run.counts.skipped} skipped" if run.counts.skipped else ""
     notes = [scope, "read from the console: weaker evidence" * (run.channel is Channel.CONSOLE)]
     detail = f"{tally} ({'; '.join(filter(None, notes)) or run.process.command})"
-    return replace(judged(Gate.UNIT, judge_run(run), detail, executor.evidence(run)), runs=(run,))
+    return replace(
+        judged(Gate.UNIT, judge_run(run), detail, evidence_of(executor, run)), runs=(run,)
+    )
 
 
 def _goes_without(suite: Suite, suites: Sequence[Suite]) -> bool:
@@ -51,14 +60,14 @@ def _in_suite(
         none = f"no test is affected by the change since {since}"
         if not selection.command:
             return GateResult(Gate.UNIT, Outcome.NOT_APPLICABLE, none)
-        run = executor.run_tests(selection.command, suite, env=selection.env)
+        run = run_tests(executor, selection.command, suite, env=selection.env)
         if selection.may_be_empty and _was_empty(run):
             return GateResult(Gate.UNIT, Outcome.NOT_APPLICABLE, none)
         blames_code = run.counts.failed or any(error.file for error in run.errors)
         if not judge_run(run) or blames_code or run.process.timed_out:
             return unit_result(executor, run, f"those affected by the change since {since}")
         # The narrowing itself may be at fault, by a missed threshold or an option that is refused.
-    return unit_result(executor, executor.run_tests(found.command, suite))
+    return unit_result(executor, run_tests(executor, found.command, suite))
 
 
 def _was_empty(run: SuiteRun) -> bool:

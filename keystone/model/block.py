@@ -52,8 +52,6 @@ class Block:
     implementer: str = ""
     tests_ran: bool = False
     receipt: str | None = None  # the latest verify's run id
-    failed_tree: str | None = None  # the tests that have failed on this fingerprint...
-    failed_tests: tuple[str, ...] = ()  # ...which are flaky if they pass on it later
     owed: tuple[str, ...] = ()  # added stages that were routed to and have not passed
     passed_on: dict[str, str] = field(default_factory=dict)  # each one's fingerprint, if it ran
     passed: tuple[str, ...] | None = None  # added stages; the first release kept no list

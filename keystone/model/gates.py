@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
-from keystone.model.results import Counts, SuiteRun
+from keystone.model.results import Counts, SuiteRun, TestResult
 
 if TYPE_CHECKING:  # a push reads memos, and needs none of these
     from keystone.model.plans import Waiver
@@ -100,10 +100,14 @@ class GateReport:
     def runs(self) -> tuple[SuiteRun, ...]:
         return tuple(run for result in self.gates for run in result.runs)
 
+    @property
+    def tests(self) -> tuple[TestResult, ...]:
+        return tuple(test for run in self.runs for test in run.tests)
+
 
 @dataclass(frozen=True)
 class Memo:
-    """The stored trace of a run. One that was not green withdraws the earlier ones for its tree."""
+    """One run in the history. A stage that runs only the tests counts as `--only unit`."""
 
     created: str  # UTC, as `2026-01-31T09:30:00Z`
     verdict: Verdict
@@ -116,3 +120,14 @@ class Memo:
     base: str | None = None  # the commit that the change was measured from
     counts: Counts = Counts()
     failed_tests: tuple[str, ...] = ()
+    flaky_tests: tuple[str, ...] = ()
+    run: str | None = None  # its id
+
+
+@dataclass(frozen=True)
+class TreeResults:
+    """The latest result of each test that has run on one fingerprint."""
+
+    tests: tuple[TestResult, ...] = ()
+    is_whole: bool = False  # a run of every suite came to its end, so a missing test is gone
+    version: int = 1

@@ -3,17 +3,12 @@
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from keystone.ecosystems.running.environment import project_env
 from keystone.ecosystems.running.suite import run_suite
-from keystone.ecosystems.sources.read import may_focus, may_hold_tests, read_test_files
-from keystone.evidence.focus import hidden_by_focus
-from keystone.evidence.runs import evidence_line
 from keystone.model.commands import Suite
-from keystone.model.receipt import CommandEvidence
 from keystone.model.results import CommandRun, SuiteRun
 from keystone.model.verdict import Reason
 from keystone.project.project import Project
@@ -23,12 +18,9 @@ from keystone.store.products import save_products
 from keystone.system.process import run_process
 from keystone.text.clean import one_line
 from keystone.text.secrets import mask, secret_values
-from keystone.vcs.files import project_files
 
 # Called with the running command and its latest line of output.
 Progress = Callable[[str, str], None]
-
-_RUNNERS_WITHOUT_FOCUS = {"pytest", "unittest", "go", "cargo", "maven", "gradle"}
 
 
 class Executor:
@@ -67,7 +59,7 @@ class Executor:
         coverage: bool = False,
         env: Mapping[str, str] | None = None,
     ) -> SuiteRun:
-        run = run_suite(
+        return run_suite(
             command,
             suite,
             root=self._root,
@@ -77,7 +69,6 @@ class Executor:
             env=self._env | dict(env or {}),
             progress=self._starting(command),
         )
-        return replace(run, focus=self._focus_in_sources(run) or run.focus)
 
     def run_command(self, command: str, label: str, folder: str = ".") -> CommandRun:
         """`label` names the log, and `folder` starts at the project root."""
@@ -98,16 +89,6 @@ class Executor:
             yield
         finally:
             self._root, self._env = self.project.root, {}
-
-    def evidence(self, run: SuiteRun | CommandRun) -> CommandEvidence:
-        process = run.process if isinstance(run, SuiteRun) else run
-        return CommandEvidence(
-            mask(process.command, self.secrets),
-            process.exit_status,
-            mask(evidence_line(run), self.secrets),
-            round(process.duration, 3),
-            self.project.shown(process.log),
-        )
 
     def finish(self) -> tuple[str, tuple[Reason, ...]]:
         """The fingerprint that the run was about, and `tree_changed` if it did not hold still."""
@@ -134,13 +115,3 @@ class Executor:
         report = partial(self._progress, one_line(mask(command, self.secrets)))
         report("")
         return report
-
-    def _focus_in_sources(self, run: SuiteRun) -> tuple[str, ...]:
-        """Most runners leave no trace of a `.only`, so the sources have to tell."""
-        if _RUNNERS_WITHOUT_FOCUS.issuperset(run.runners):
-            return ()
-        root = self.project.root
-        paths = list(filter(may_hold_tests, project_files(root)))
-        if not any(may_focus(path, (root / path).read_bytes()) for path in paths):
-            return ()
-        return hidden_by_focus(read_test_files(root, paths), run)

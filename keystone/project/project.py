@@ -23,6 +23,7 @@ class Project:
     state: State | None  # None where there is none, or it is ignored on request
     plan: str | None  # from the root
     contract: str | None
+    use_state: bool = True  # False under `--no-state`, which writes nothing in the project
 
     @property
     def workflow(self) -> str:
@@ -50,6 +51,10 @@ class Project:
     def fingerprint(self, *documents: str | None) -> str:
         return snapshot(self.root, self.omissions(*documents)).id
 
+    def history_tree(self, tree: str, *documents: str | None) -> str:
+        """The history knows a tree by the fingerprint that leaves out no further `documents`."""
+        return tree if {*documents} <= {None, self.plan} else self.fingerprint()
+
     def actor(self, by: str | None = None) -> str:
         return by or os.environ.get("KEYSTONE_ACTOR") or user_name(self.root) or "unknown"
 
@@ -61,4 +66,4 @@ def open_project(root: Root | None = None, *, use_state: bool = True) -> Project
     stated = state.artifacts if state else Artifacts()
     plan = find_plan(folder, stated.plan_document)
     contract = find_contract(folder, stated.test_contract)
-    return Project(folder, load_config(folder), state, plan, contract)
+    return Project(folder, load_config(folder), state, plan, contract, use_state)

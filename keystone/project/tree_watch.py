@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from keystone.evidence.products import looks_generated, looks_like_source, output_folder
 from keystone.model.verdict import Code, Reason
+from keystone.project.products import looks_generated, looks_like_source, output_folder
 from keystone.text.clean import listed
 from keystone.vcs.fingerprint import Omissions, Snapshot, Stamp, snapshot, stamp
 from keystone.vcs.git import ask

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from keystone.errors import KeystoneError, RefusedError
 from keystone.evidence.runs import judge_command
+from keystone.gates.suites import evidence_of
 from keystone.machine import engine
 from keystone.machine.position import command_for
 from keystone.model.outcomes import Step
@@ -23,7 +24,7 @@ def run_stage(
     executor = Executor(project, progress=progress)
     run = executor.run_command(stage.run, name)
     tree, moved = executor.finish()
-    evidence = executor.evidence(run)
+    evidence = evidence_of(executor, run)
     with deciding(project, since=work.block) as work:
         notes = (evidence.evidence, f"log: {evidence.log}")
         tree = work.project.fingerprint() if moved else tree

@@ -8,10 +8,12 @@ from keystone.evidence import agreement as rules
 from keystone.evidence.failures import failing
 from keystone.evidence.runs import judge_run
 from keystone.gates.baseline import record_baseline
+from keystone.gates.record import record_tests
 from keystone.gates.suites import find_suites
 from keystone.model.baseline import Baseline
 from keystone.model.block import Block, Seal
 from keystone.model.commands import Kind, Suite
+from keystone.model.gates import Tier
 from keystone.model.outcomes import Step
 from keystone.model.plans import Contract
 from keystone.model.results import Counts
@@ -126,7 +128,7 @@ def _survey(
     """Runs the suite once. Whatever happens is a valid baseline, and is disclosed."""
     executor = Executor(project, progress=progress)
     runs = checks.run_suites(executor, suites, survey=True)
-    executor.finish()
+    record_tests(executor, suites, runs, Tier.FULL)
     counts = sum((run.counts for run in runs), Counts())
     notes = [f"baseline: nothing ran: {x.detail}. {x.fix}" for x in checks.lack_of_command(suites)]
     if runs:

@@ -10,6 +10,7 @@ from keystone.ecosystems.commands.rewriting import rewriting_part
 from keystone.ecosystems.commands.wrappers import unwrap
 from keystone.ecosystems.running.survey import survey_env
 from keystone.evidence.linking import Linker
+from keystone.gates.suites import run_tests
 from keystone.model.commands import Command, Kind, Obstacle, Source, Suite
 from keystone.model.plans import Criterion, LinkKind
 from keystone.model.receipt import CommandEvidence
@@ -51,8 +52,8 @@ def run_suites(
     """A `survey` expects failures, and may be narrowed to the tests with these `names`."""
     env = survey_env(names) if survey else None
     return tuple(
-        executor.run_tests(
-            command, suite, coverage=coverage and not coverage_command(suite), env=env
+        run_tests(
+            executor, command, suite, coverage=coverage and not coverage_command(suite), env=env
         )
         for suite in suites
         if (command := suite.commands[Kind.TEST].command)

@@ -4,12 +4,14 @@ import os
 from contextlib import suppress
 
 from keystone.errors import KeystoneError
+from keystone.evidence.memos import later_failure
 from keystone.model.block import Block
 from keystone.model.commands import Kind
 from keystone.model.config import Config
 from keystone.model.receipt import Binding, Receipt
 from keystone.model.verdict import Result
 from keystone.project.project import Project
+from keystone.store.history import load_history
 from keystone.store.receipts import load_receipt
 from keystone.text.digest import digest
 from keystone.text.files import read_bytes
@@ -27,7 +29,7 @@ def stale_pass(project: Project, receipt: Receipt | None) -> str:
         return "No verify has left a receipt for this work."
     if receipt.result is not Result.PASS:
         return f"The latest verify ended in {receipt.result} ({receipt.reasons[0].code})."
-    return expired(project, receipt)
+    return expired(project, receipt) or _overruled(project, receipt)
 
 
 def expired(project: Project, receipt: Receipt) -> str:
@@ -43,6 +45,13 @@ def expired(project: Project, receipt: Receipt) -> str:
     if project.fingerprint(bound.plan, bound.report) != receipt.tree:
         return "Files have changed since the latest verify."
     return ""
+
+
+def _overruled(project: Project, receipt: Receipt) -> str:
+    """The latest run on a tree has the last word."""
+    tree, bound = receipt.tree or "", receipt.binding
+    trees = {tree, project.history_tree(tree, bound.plan, bound.report)}
+    return later_failure(load_history(project.root), receipt.id, receipt.created, trees)
 
 
 def says_the_same(project: Project, bound: Binding) -> bool:

@@ -7,12 +7,13 @@ from functools import partial
 from keystone.errors import RefusedError
 from keystone.evidence import agreement as rules
 from keystone.evidence.criteria import OtherEvidence, assess
-from keystone.evidence.failures import defects
 from keystone.evidence.linking import Linker
 from keystone.evidence.pinning import is_red, repin
 from keystone.gates.baseline import current_tests
-from keystone.gates.suites import find_suites
+from keystone.gates.record import record_tests
+from keystone.gates.suites import evidence_of, find_suites
 from keystone.model.commands import Kind
+from keystone.model.gates import Tier
 from keystone.model.outcomes import Step
 from keystone.model.plans import Waiver
 from keystone.model.receipt import CriterionResult, Met
@@ -54,8 +55,7 @@ def pin_failing_tests(
     names = checks.test_names(Linker(agreement.criteria, files, past), wanted)
     runs = checks.run_suites(executor, suites, survey=True, names=names)
     commands = checks.run_linked_commands(executor, agreement.criteria)
-    tree, moved = executor.finish()
-    if moved:
+    if moved := record_tests(executor, suites, runs, Tier.LIGHT if names else Tier.FULL):
         raise RefusedError(f"{moved[0].detail}.", moved[0].fix)
     results = [test for run in runs for test in run.tests]
     errors = [error for run in runs for error in run.errors]
@@ -71,7 +71,7 @@ def pin_failing_tests(
     # After an amendment the code may be there already, so green evidence has to do.
     accepted = [each.id for each in not_red if block.amendments and each.result is Met.PASS]
     if wanting := [each for each in not_red if not (block.amendments and each.result is Met.PASS)]:
-        raise _refusal(wanting, executor.evidence(runs[0]).log)
+        raise _refusal(wanting, evidence_of(executor, runs[0]).log)
 
     pins, changed = repin(seal.pins, links, linker.today)
     actor = project.actor(by)
@@ -91,8 +91,6 @@ def pin_failing_tests(
             seal=replace(seal, criteria=agreement.criteria, commands=held, pins=pins),
             seen_red=tuple(seen_red),
             id_links=linker.id_links(),
-            failed_tree=tree,
-            failed_tests=tuple(defects(results)),
             contract=replace(agreement.contract, waivers=(*agreement.contract.waivers, *repins)),
             repins=tuple(dict.fromkeys((*work.block.repins, *repins))),
         )

@@ -62,7 +62,7 @@ def test_a_memo_is_withdrawn_by_other_commands_and_by_a_red_run(repo):
     assert "other commands" in refusal(repo)
     (repo.path / ".keystone/config.toml").unlink()
     gate(repo, "--fresh", env={"PYTEST_ADDOPTS": "--no-such-option"})
-    assert "The last gate" in refusal(repo)
+    assert "The last run" in refusal(repo)
 
 
 def test_a_file_that_the_gate_saw_and_the_commit_lacks_is_named(repo):

@@ -13,6 +13,7 @@ from keystone.evidence.runs import judge_command
 from keystone.gates.lint.linter import Linter, Reading
 from keystone.gates.lint.narrow import on_changed_files
 from keystone.gates.lint.parts import Part, split_linters
+from keystone.gates.suites import evidence_of
 from keystone.model.commands import Suite
 from keystone.model.gates import Change, Gate, GateResult, Outcome, Problem, Tier
 from keystone.model.verdict import Code, Reason
@@ -41,7 +42,7 @@ def run_lint(
     if tier is Tier.LIGHT and (narrow := on_changed_files(steps, change.files)):
         run = linter.read(narrow, "lint").run
         if run.exit_status == 0:
-            return judged(Gate.LINT, [], "the changed files are clean", executor.evidence(run))
+            return judged(Gate.LINT, [], "the changed files are clean", evidence_of(executor, run))
     scripts = {step.folder.shown(word) for step in steps for word in step.simple.words}
     judge = _Judge(linter, change, scripts)
     whole = judge.result(Part(command, suite.folder))
@@ -65,7 +66,7 @@ class _Judge:
 
     def result(self, part: Part) -> GateResult:
         now = self._linter.read(part, "lint")
-        evidence = self._linter.executor.evidence(now.run)
+        evidence = evidence_of(self._linter.executor, now.run)
         if not now.is_understood:
             return judged(Gate.LINT, self._unread(part, now), "", evidence)
         suspects = [problem for problem in now.problems if problem.file in self._changed]

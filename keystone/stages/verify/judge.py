@@ -6,12 +6,12 @@ from dataclasses import replace
 from keystone.evidence import agreement as rules
 from keystone.evidence.conformance import conformance_findings, conformance_reasons
 from keystone.evidence.criteria import judge_linked, unproven
-from keystone.evidence.failures import flaky, judge_runs
+from keystone.evidence.failures import judge_runs
 from keystone.evidence.proofs import with_proofs
 from keystone.evidence.verdict import decide, in_order
+from keystone.model.gates import Gate
 from keystone.model.plans import Contract
 from keystone.model.receipt import CriterionResult, Met, Proof, Receipt
-from keystone.model.results import Counts
 from keystone.model.verdict import Code, Finding, Reason
 from keystone.model.workflow import Builtin
 from keystone.stages.checks import skipped
@@ -19,6 +19,7 @@ from keystone.stages.verify.inputs import Inputs
 from keystone.stages.verify.run import Results
 from keystone.text.clean import listed
 
+_FLAKY = "flaky: it has both failed and passed on this tree"
 _SEEN_RED = (Proof.PROVEN, Proof.CANNOT_LOAD)
 
 
@@ -36,14 +37,13 @@ def judge(inputs: Inputs, results: Results) -> Receipt:
             *unproven(criteria),
         ]
     )
-    failed_before = inputs.block.failed_tests if inputs.block.failed_tree == results.tree else ()
-    flakes = flaky(failed_before, results.tests)
+    report = results.report
     findings = [
         *(finding for each in results.comparisons for finding in each.findings),
         *_differences_from_base(inputs),
         *conformance_findings(inputs.conformance),
         *_never_red(inputs, criteria),
-        *(Finding("flaky", "flaky: it failed, then passed on the same tree", x) for x in flakes),
+        *(Finding("flaky", _FLAKY, test) for test in report.flaky),
     ]
     return replace(
         _receipt(inputs, reasons),
@@ -51,10 +51,10 @@ def judge(inputs: Inputs, results: Results) -> Receipt:
         commands=results.evidence,
         criteria=criteria,
         findings=tuple(dict.fromkeys(findings)),
-        counts=sum((run.counts for run in results.runs), Counts()),
-        tests=results.tests,
-        errors=tuple(error for run in results.runs for error in run.errors),
-        flaky=flakes,
+        counts=report.counts,
+        tests=report.tests,
+        errors=tuple(error for run in report.runs for error in run.errors),
+        flaky=report.flaky,
         coverage=results.coverage,
         tree=results.tree,
         commit=results.commit,
@@ -105,13 +105,15 @@ def _run_reasons(inputs: Inputs, results: Results) -> Iterator[Reason]:
     waived = {test.id for each in inputs.waivers for test in results.linker.ran.named(each.test)}
     before = inputs.baseline.results if inputs.baseline else None
     is_one_program = results.single_program.__contains__
-    for reason in judge_runs(results.runs, before, linked, waived, is_one_program):
+    for reason in judge_runs(results.report.runs, before, linked, waived, is_one_program):
         # Under a controlled exception, a project need not have any tests.
         if not (inputs.exception and reason.code is Code.NO_TESTS_RAN):
             yield reason
     for run in results.commands.values():
         yield from judge_linked(run)
-    yield from results.gates.reasons if results.gates else ()
+    yield from (
+        x for gate in results.report.gates if gate.gate is not Gate.UNIT for x in gate.reasons
+    )
     yield from results.moved
 
 

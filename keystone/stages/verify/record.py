@@ -3,7 +3,10 @@
 from dataclasses import replace
 
 from keystone.evidence.failures import defects, failing
+from keystone.evidence.gates import failures_first, verdict_of
 from keystone.evidence.linking import Linker
+from keystone.evidence.verdict import decide
+from keystone.gates.record import record_run
 from keystone.machine.load import load_workflow
 from keystone.model.block import Block
 from keystone.model.outcomes import Verification
@@ -18,13 +21,12 @@ from keystone.stages.verify.preconditions import unblocking_stage
 from keystone.stages.verify.run import Results
 from keystone.stages.work import Entry, Work, deciding, destination, record
 from keystone.store import disk, receipts, telemetry
+from keystone.store.history import HISTORY
 from keystone.text.clean import one_line
 from keystone.text.secrets import secret_values
 
 MOST_NAMES_IN_AN_EVENT = 50
 
-# The gates themselves do not see these, and a green memo would authorise a push.
-_UNFIT_TO_PUSH = (Code.TEST_LOST, Code.TEST_CHANGED, Code.TREE_CHANGED)
 _DECISIONS = {
     Result.PASS: Decision.PASS,
     Result.FAIL_BUG: Decision.FAIL_BUG,
@@ -36,11 +38,9 @@ _DECISIONS = {
 def record_verdict(inputs: Inputs, results: Results | None, receipt: Receipt) -> Verification:
     """Without `results`, nothing was run."""
     project, linker = inputs.project, results.linker if results else None
-    if results and results.gates and inputs.work:
-        from keystone.gates.full import record_full_run
-
-        unfit = [reason for reason in receipt.reasons if reason.code in _UNFIT_TO_PUSH]
-        record_full_run(project, inputs.suites, results.gates, results.tree, unfit)
+    # Without state no history is begun, but one that `gate` began must hear of this run.
+    if results and (inputs.work or (project.use_state and (project.root / HISTORY).exists())):
+        _add_to_history(inputs, results, receipt)
     receipt = receipts.without_secrets(receipt, results.secrets if results else secret_values())
     if inputs.work is None:
         # With nothing to record, the default workflow still says where a verdict would lead.
@@ -53,6 +53,14 @@ def record_verdict(inputs: Inputs, results: Results | None, receipt: Receipt) ->
         report = verification_report(done.receipt).encode(errors="replace")
         disk.replace_file(project.root / inputs.binding.report, report)
     return replace(done, report=inputs.binding.report or done.report)
+
+
+def _add_to_history(inputs: Inputs, results: Results, receipt: Receipt) -> None:
+    """Wrong work counts against the tree, even where no gate sees it, as with a lost test."""
+    wrong = [each for each in receipt.reasons if decide([each]) is Result.FAIL_BUG]
+    reasons = failures_first([*results.report.reasons, *wrong, *results.moved])
+    report = replace(results.report, verdict=verdict_of(reasons))
+    record_run(inputs.project, results.id, inputs.suites, report, results.secrets)
 
 
 def _record(inputs: Inputs, receipt: Receipt, linker: Linker | None) -> Verification:
@@ -100,18 +108,11 @@ def _entry(inputs: Inputs, work: Work, receipt: Receipt, linker: Linker | None) 
 
 def _learned(inputs: Inputs, block: Block, receipt: Receipt, linker: Linker) -> Block:
     """What the block keeps from a run."""
-    failed = defects(receipt.tests)
-    earlier = block.failed_tests if block.failed_tree == receipt.tree else ()
-    block = replace(
-        block,
-        tests_ran=True,
-        failed_tree=receipt.tree,
-        failed_tests=tuple(dict.fromkeys((*earlier, *failed))),
-    )
+    block = replace(block, tests_ran=True)
     codes = {reason.code for reason in receipt.reasons}
     if block.closed or not codes.isdisjoint((Code.PLAN_CHANGED, Code.COMMAND_CHANGED)):
         return block  # this run was about something other than what the block agreed
-    broken = set(failed)
+    broken = set(defects(receipt.tests))
     red = (
         each.id
         for each in receipt.criteria

@@ -1,18 +1,21 @@
 """The run step: all that a verify runs, and all that it reads from the tree that it runs on."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from keystone.ecosystems.sources.read import is_test_file
 from keystone.evidence.coverage import summarise
 from keystone.evidence.linking import Linker
 from keystone.gates.base_commands import command_findings
 from keystone.gates.baseline import baseline_at, compare_tests, current_tests
+from keystone.gates.record import flaky_tests, report_of
+from keystone.gates.suites import evidence_of
+from keystone.gates.unit import unit_of
 from keystone.model.baseline import Comparison
+from keystone.model.gates import Gate, GateReport, GateResult, Tier
 from keystone.model.receipt import CommandEvidence, CoverageSummary, CriterionResult, Proof
-from keystone.model.results import CommandRun, SuiteRun, TestResult
+from keystone.model.results import CommandRun, SuiteRun
 from keystone.model.sources import TestFile
 from keystone.model.verdict import Code, Reason
 from keystone.project.executor import Executor, Progress
@@ -20,10 +23,8 @@ from keystone.stages import checks, freshness
 from keystone.stages.seal import gather_past
 from keystone.stages.verify.inputs import Inputs
 from keystone.stages.verify.mapping import map_criteria
+from keystone.store.history import load_history
 from keystone.vcs.changes import changed_lines
-
-if TYPE_CHECKING:
-    from keystone.gates.full import FullRun
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,9 @@ class Results:
     id: str
     tree: str
     commit: str | None
-    runs: tuple[SuiteRun, ...]
+    report: GateReport  # the unit gate alone, unless all five were asked for
     single_program: tuple[SuiteRun, ...]  # the failed runs whose command is one call of a runner
     commands: Mapping[str, CommandRun]  # by `run:` line
-    gates: "FullRun | None"
     linker: Linker
     criteria: tuple[CriterionResult, ...]
     proofs: Mapping[str, Proof | str]  # by criterion, from `--prove`; a text says why there is none
@@ -45,10 +45,6 @@ class Results:
     evidence: tuple[CommandEvidence, ...]
     moved: tuple[Reason, ...]  # what changed while the checks ran
     secrets: tuple[str, ...]
-
-    @property
-    def tests(self) -> tuple[TestResult, ...]:
-        return tuple(test for run in self.runs for test in run.tests)
 
 
 def run(inputs: Inputs, progress: Progress | None) -> Results:
@@ -59,14 +55,16 @@ def run(inputs: Inputs, progress: Progress | None) -> Results:
     files = current_tests(project.root, baseline.files if baseline else ())
     past = gather_past(project.root, inputs.block, baseline, inputs.start)
 
-    runs, gates = _run_suites(inputs, executor)
+    gates, change = _run_gates(inputs, executor)
+    runs = [run for gate in gates for run in gate.runs]
     commands = checks.run_linked_commands(executor, criteria)
     coverage_runs = [
         executor.run_tests(command, suite, coverage=True)
         for suite in inputs.suites
         if (command := checks.coverage_command(suite))
     ]
-    linker = Linker(criteria, files, past, [test for run in runs for test in run.tests])
+    tests = [test for run in runs for test in run.tests]
+    linker = Linker(criteria, files, past, tests)
     mapped = map_criteria(inputs, linker, commands)
     proofs: Mapping[str, Proof | str] = {}
     if inputs.request.prove:
@@ -76,23 +74,28 @@ def run(inputs: Inputs, progress: Progress | None) -> Results:
     comparisons = tuple(_comparisons(inputs, files, runs))
     tree, moved = executor.finish()
 
+    known_as = tree if moved else project.history_tree(tree, inputs.binding.plan)
+    report = replace(
+        report_of(gates, Tier.FULL, known_as, moved),
+        only=None if inputs.request.full else Gate.UNIT,
+        base=change,
+        flaky=() if moved else flaky_tests(project, known_as, tests),
+    )
     evidence = (
-        *map(executor.evidence, runs),
         *(() if runs else map(checks.skipped, checks.lack_of_command(inputs.suites))),
-        *(gates.commands if gates else ()),
-        *map(executor.evidence, commands.values()),
+        *(x for gate in sorted(gates, key=lambda gate: not gate.runs) for x in gate.commands),
+        *map(partial(evidence_of, executor), commands.values()),
         # A declared coverage command's outcome is shown, and decides nothing.
-        *(executor.evidence(run.process) for run in coverage_runs),
+        *(evidence_of(executor, run.process) for run in coverage_runs),
     )
     failed = (run for run in runs if run.counts.failed)
     return Results(
         id=executor.id,
         tree=tree,
         commit=executor.watch.commit,
-        runs=runs,
+        report=report,
         single_program=tuple(run for run in failed if checks.is_one_program(project.root, run)),
         commands=commands,
-        gates=gates,
         linker=linker,
         criteria=mapped,
         proofs=proofs,
@@ -104,19 +107,24 @@ def run(inputs: Inputs, progress: Progress | None) -> Results:
     )
 
 
-def _run_suites(
-    inputs: Inputs, executor: Executor
-) -> tuple[tuple[SuiteRun, ...], "FullRun | None"]:
-    request, base = inputs.request, inputs.base
-    run_tests = partial(checks.run_suites, executor, inputs.suites, coverage=request.coverage)
-    if not request.full:
-        return run_tests(), None
-    from keystone.gates.change import change_since
-    from keystone.gates.full import run_beside_tests  # loads every gate
+def _run_gates(inputs: Inputs, executor: Executor) -> tuple[tuple[GateResult, ...], str | None]:
+    """The gates' results, and the commit that a full run measured the change from."""
+    project, request, suites = inputs.project, inputs.request, inputs.suites
 
-    change = change_since(inputs.project, base, request.base or "") if base else None
-    gates = run_beside_tests(executor, inputs.suites, run_tests, change)
-    return gates.runs, gates
+    def unit() -> GateResult:
+        runs = checks.run_suites(executor, suites, coverage=request.coverage)
+        return unit_of(executor, suites, runs)
+
+    if not request.full:
+        return (unit(),), None
+    from keystone.gates.change import change_since, find_change
+    from keystone.gates.sequence import Gates  # loads every gate
+
+    if inputs.base:
+        change = change_since(project, inputs.base, request.base or "")
+    else:
+        change = find_change(project, load_history(project.root))
+    return Gates(executor, suites, change, unit).run(), change.commit
 
 
 def _comparisons(
