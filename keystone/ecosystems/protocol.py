@@ -139,7 +139,8 @@ class Running:
     environment: Callable[[dict[str, str], Path, Path], Env | None] = _nothing  # folder, root
     survey: Callable[[Collection[str]], Env | None] = _nothing  # asks it to go on past failures
     borrowed: Names = ""  # installed folders that a copy of the project may share as they are
-    in_copy: Callable[[Path, Path, Path], Env | None] = _nothing  # top, copy, a suite's folder
+    # Makes a copy load its own code: from the repository, its copy, the root and suites' folders.
+    in_copy: Callable[[Path, Path, Path, list[Path]], Env | None] = _nothing
     # The tests that a change may affect. None runs them all, and `DoubtError` escalates.
     narrows: Pattern = ""  # the start of the commands that `select` is asked about
     select: Callable[[Target], Selection | None] = _nothing

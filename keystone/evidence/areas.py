@@ -1,29 +1,31 @@
 """The areas of a project that decide which gates a change needs. Patterns are as in gitignore."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from pathspec import GitIgnoreSpec
 
+from keystone.ecosystems.protocol import Files, Names
+from keystone.ecosystems.registry import names
+
+
+def _also(common: str, pick: Callable[[Files], Names]) -> Names:
+    return " ".join((common, *names(lambda each: pick(each.files))))
+
+
 CRITICAL = {
-    "a dependency manifest": """
-        package.json package-lock.json npm-shrinkwrap.json pnpm-workspace.yaml pnpm-lock.yaml *.lock
-        bun.lockb pyproject.toml setup.py setup.cfg *requirements*.txt *requirements*.in
-        constraints*.txt **/requirements/*.txt Pipfile environment.y*ml go.mod go.sum go.work
-        Cargo.toml Gemfile *.gemspec pom.xml *.gradle *.gradle.kts *.versions.toml pubspec.yaml
-        composer.json""",
+    "a dependency manifest": _also("*.lock", lambda x: f"{x.manifests} {x.dependencies}"),
     "a CI or deployment file": """
         .github/ .gitlab-ci.yml .circleci/ .ci/ .buildkite/ .travis.yml Jenkinsfile
         azure-pipelines.yml bitbucket-pipelines.yml Dockerfile* *.Dockerfile Containerfile
         docker-compose* compose.y*ml Procfile *.tf *.tfvars deploy/ deployment/ deploy.* k8s/ helm/
         infra/ fly.toml vercel.json netlify.toml serverless.y*ml""",
-    "configuration": """
-        config/ configs/ config.* *.config.* settings/ settings.* .env .env.* *.ini *.cfg *.conf
-        *.properties application*.y*ml .*rc .*rc.* tsconfig*.json ruff.toml .ruff.toml .flake8
-        Makefile *.mk Rakefile justfile noxfile.py build.rs rust-toolchain* .cargo/""",
-    "an entry point": """
-        main.* Main.* __main__.py manage.py wsgi.py asgi.py server.[jt]s /index.[jt]s
-        **/src/index.[jt]s **/src/index.[jt]sx *Application.java *Application.kt bin/""",
+    "configuration": _also(
+        """config/ configs/ config.* *.config.* settings/ settings.* .env .env.* *.ini *.cfg *.conf
+        *.properties application*.y*ml .*rc .*rc.* Makefile *.mk justfile""",
+        lambda x: x.configuration,
+    ),
+    "an entry point": _also("main.* Main.* bin/", lambda x: x.entry_points),
     "a schema or migration": """
         migrations/ migration/ migrate/ alembic/ schema/ schemas/ schema.* schemas.* *.schema.*
         *.sql *.prisma *.proto *.graphql openapi.* swagger.*""",
@@ -32,10 +34,12 @@ CRITICAL = {
         [Oo][Aa]uth* [Ss]ecurity* permissions permissions.* crypto crypto.* login login.* jwt*
         password* secrets secrets.*""",
 }
-FRONTEND = """
-    *.js *.mjs *.ts !server.* !**/server/** !**/backend/** !**/api/** !**/scripts/**
-    !**/migrations/** !**/db/** *.jsx *.tsx *.vue *.svelte *.astro *.mdx *.html *.css *.scss *.sass
-    *.less *.erb *.hbs *.ejs *.jinja frontend/ public/ static/ assets/ e2e/"""
+# These come last, since an ecosystem's patterns may take back earlier ones.
+FRONTEND = (
+    " ".join(names(lambda each: each.files.frontend))
+    + """
+    *.html *.css *.scss *.sass *.less frontend/ public/ static/ assets/ e2e/"""
+)
 
 _PROSE = re.compile(
     r"(?:^|/)(?:README|CHANGELOG|CHANGES|HISTORY|LICEN[CS]E|NOTICE|AUTHORS|CONTRIBUTING)"

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from keystone.ecosystems.registry import LANGUAGES, language_of
 from keystone.evidence.matching import match_sources
 from keystone.model.results import Status, SuiteRun
 from keystone.model.sources import SourceTest, TestFile
 
 # A marker always reaches its own file. With these it may reach the others too.
-_FOCUS_SPANS_FILES = {"mocha", "bun", "node:test", "rspec", "jasmine", "playwright"}
+_FOCUS_SPANS_FILES = {name for each in LANGUAGES for name in each.focus_spans_files.split()}
 
 
 def hidden_by_focus(files: Iterable[TestFile], run: SuiteRun) -> tuple[str, ...]:
@@ -26,8 +27,8 @@ def hidden_by_focus(files: Iterable[TestFile], run: SuiteRun) -> tuple[str, ...]
     reaches: dict[str, list[SourceTest]] = defaultdict(list)
     for file in files:
         reaches[file.path] += file.tests
-        if spans_files:
-            reaches[_kind(file.path)] += file.tests
+        if spans_files and (language := language_of(file.path)):
+            reaches[language.suffixes[0]] += file.tests
     markers = set()
     for tests in reaches.values():
         focused = [test for test in tests if test.focused and test in ran]
@@ -36,7 +37,3 @@ def hidden_by_focus(files: Iterable[TestFile], run: SuiteRun) -> tuple[str, ...]
         if others and ran.isdisjoint(others):
             markers |= {(test.file, test.focus_line) for test in focused}
     return tuple(f"{file}:{line}" for file, line in sorted(markers))
-
-
-def _kind(path: str) -> str:
-    return "ruby" if path.endswith(".rb") else "js" if path.endswith(("js", "ts", "sx")) else ""

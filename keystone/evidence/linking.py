@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from keystone.ecosystems.registry import language_of
 from keystone.evidence.ids import IdFinder
 from keystone.evidence.matching import TestIndex, match_sources
 from keystone.model.baseline import Pin
@@ -144,12 +145,13 @@ class Linker:
         return carriers
 
     def _names_unseen_in_source(self, result: TestResult) -> str:
-        """The names that only a run shows: a Go subtest's, or all where we read no source."""
+        """The names that only a run shows: a subtest's, or all where we read no source."""
         source = self._source_of.get(result.id)
         if source is None:
             names = "\n".join((*result.groups, result.name))
             return names if self._is_new(result.id, result.file) else ""
-        if not source.file.endswith(".go") or (source.key, source.body) in self._at_base:
+        language = language_of(source.file)
+        if not (language and language.subtests) or (source.key, source.body) in self._at_base:
             return ""
         subtest = result.id.partition(f"{result.name}/")[2]
         return subtest if self._is_new(result.id, source.file) else ""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from keystone.ecosystems.registry import pattern
 from keystone.model.results import Channel, CommandRun, Counts, LoadError, Status, SuiteRun
 from keystone.model.verdict import Code, Reason
 from keystone.text.clean import counted, listed, one_line
@@ -26,8 +27,7 @@ UNKNOWN_RUNNER_FIX = (
 _MISSING_PROGRAM = re.compile(
     r"(?:sh|make(?:\[\d+\])?|env): (?:line \d+: |\d+: )?\S+: "
     r"(?:(?:command )?not found|No such file or directory)$"
-    r"|python[\d.]*: No module named \S+$|Failed to spawn: |^Command not found: "
-    r"|pyenv: \S+: command not found"
+    rf"|{pattern(lambda each: each.running.not_installed)}"
 )
 _VARIABLE = r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+"
 _SETTING = r"[A-Z0-9_]*_(?:URL|URI|DSN|HOST|PORT|TOKEN|SECRET|PASSWORD|(?:API|ACCESS|SECRET)_KEY)"

@@ -1,25 +1,33 @@
 """A throwaway copy of the project, with other versions of some files."""
 
 import os
-import re
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from fnmatch import fnmatchcase
 from pathlib import Path
 
+from keystone.ecosystems.registry import names
 from keystone.vcs.git import git, top_level
 
 # New content by path from the project root; None removes a file.
 Overlay = Mapping[str, bytes | None]
 
 # A tool that filled one of these from the copy would leave wrong answers for the real tree.
-_NOT_SHARED = re.compile(r"\.git|\.keystone|target|build|\.gradle|[._].*cache_*|.*\.tsbuildinfo")
+_NOT_SHARED = (
+    ".git",
+    ".keystone",
+    "build",
+    "[._]*cache",
+    "[._]*cache__",
+    *names(lambda each: each.files.build_state),
+)
 
 
 @contextmanager
 def scratch_copy(root: Path, files: Sequence[str], overlay: Overlay) -> Iterator[Path]:
-    """`files` are copied. All else, such as `node_modules` and what lies beside, is linked."""
+    """`files` are copied. All else, such as installed packages and what lies beside, is linked."""
     top = top_level(root) or root
     with tempfile.TemporaryDirectory(prefix="keystone-copy-", ignore_cleanup_errors=True) as folder:
         new_top = Path(folder).resolve() / (top.name or "project")
@@ -56,5 +64,5 @@ def _place(original: Path, copy: Path, content: bytes | None) -> None:
 
 def _link_the_rest(top: Path, new_top: Path, folder: Path, ours: set[Path]) -> None:
     for name in os.listdir(top / folder) if (top / folder).is_dir() else ():
-        if folder / name not in ours and not _NOT_SHARED.fullmatch(name):
+        if folder / name not in ours and not any(fnmatchcase(name, x) for x in _NOT_SHARED):
             (new_top / folder / name).symlink_to(top / folder / name)

@@ -17,7 +17,7 @@ _RULES = """\
 You are working unattended, one stage at a time. Keystone commits your work, runs the checks and
 records each decision, so leave git and the keystone commands alone. A step is undone if it makes
 the score worse, touches a .env file or Keystone's config, changes the plan, or adds a waiver or a
-`run:` link. Never push, and leave installed dependencies such as node_modules/ as they are."""
+`run:` link. Never push, and leave installed dependencies as they are."""
 _COMMANDS = (
     "Only `keystone plan link` and `keystone gate --only unit`, which runs the tests, are yours."
 )

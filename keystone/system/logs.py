@@ -6,6 +6,7 @@ from collections import deque
 from pathlib import Path
 from typing import BinaryIO
 
+from keystone.ecosystems.registry import pattern
 from keystone.text.clean import one_line, strip_ansi
 from keystone.text.secrets import MASK
 
@@ -31,8 +32,7 @@ _EXPLANATIONS = (
     ),
 )
 _NOISE = re.compile(
-    r"^(?:npm (?:ERR!|error|warn)|g?make\S* (?:\*|\w+ dir)|error Command failed|error: script "
-    r"|info |ELIFECYCLE|[>$] |Traceback |raise |throw )|(?i:warning:)"
+    rf"^(?:g?make\S* (?:\*|\w+ dir)|[>$] |{pattern(lambda each: each.running.noise)})|(?i:warning:)"
 )
 
 

@@ -3,19 +3,15 @@
 import os
 from pathlib import Path
 
+from keystone.ecosystems import registry
 from keystone.vcs.git import git, split_paths, top_level
 
 # Never part of the work, even when someone commits them.
-CACHE_FOLDERS = (
-    ".keystone",
-    "__pycache__",
-    ".pytest_cache",
-    ".mypy_cache",
-    ".ruff_cache",
-    ".hypothesis",
-)
+CACHE_FOLDERS = (".keystone", *registry.names(lambda each: each.files.caches))
 # Left out while untracked, even where nobody told git to ignore them.
-UNTRACKED_CLUTTER = (*CACHE_FOLDERS, ".venv", "node_modules", ".tox", ".coverage", ".DS_Store")
+UNTRACKED_CLUTTER = (*CACHE_FOLDERS, ".DS_Store", *registry.names(lambda x: x.files.installed))
+
+_SIGNS = registry.names(lambda each: each.files.installed_sign)
 
 
 def project_files(root: Path) -> list[str]:
@@ -34,6 +30,11 @@ def untracked_files(folder: Path, env: dict[str, str] | None = None) -> list[str
     return split_paths(listing)
 
 
+def is_installed(folder: str | Path) -> bool:
+    """Whether it holds installed packages, whatever it is called."""
+    return any(os.path.exists(f"{folder}/{sign}") for sign in _SIGNS)
+
+
 def walk(root: Path) -> list[str]:
     """The files of a project that has no git to say what is ignored."""
     found = []
@@ -41,8 +42,7 @@ def walk(root: Path) -> list[str]:
         folders[:] = [
             name
             for name in folders
-            if name not in (*UNTRACKED_CLUTTER, ".git")
-            and not os.path.exists(f"{folder}/{name}/pyvenv.cfg")
+            if name not in (*UNTRACKED_CLUTTER, ".git") and not is_installed(f"{folder}/{name}")
         ]
         paths = (f"{folder}/{name}" for name in names if name not in UNTRACKED_CLUTTER)
         found += [os.path.relpath(path, root) for path in paths if os.path.isfile(path)]

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from keystone.agents.loop.step import ActiveStep
-from keystone.ecosystems.sources.languages import language_of
+from keystone.ecosystems.registry import language_of
 from keystone.ecosystems.sources.read import is_test_file
 from keystone.ecosystems.sources.settings.read import may_hold_settings
 from keystone.evidence.areas import first_critical

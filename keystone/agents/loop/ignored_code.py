@@ -5,7 +5,7 @@ from pathlib import Path
 
 from keystone.agents.loop import checks
 from keystone.agents.loop.worktree import repository_of
-from keystone.ecosystems.sources.languages import language_of
+from keystone.ecosystems.registry import language_of
 from keystone.model.loop import Ending, Run, Stop
 from keystone.model.verdict import Result
 from keystone.project.executor import Progress
@@ -13,7 +13,7 @@ from keystone.reports.loop_text import verdict_line
 from keystone.store import loop
 from keystone.text.clean import listed
 from keystone.vcs.branch import ignored_by_rule
-from keystone.vcs.files import UNTRACKED_CLUTTER, walk
+from keystone.vcs.files import UNTRACKED_CLUTTER, is_installed, walk
 
 
 def new_ignored_code(top: Path, run: Run) -> list[str]:
@@ -49,6 +49,6 @@ def bring_back(root: Path) -> None:
 
 
 def _holds_code(path: Path) -> bool:
-    if path.name in UNTRACKED_CLUTTER or (path / "pyvenv.cfg").exists():
+    if path.name in UNTRACKED_CLUTTER or is_installed(path):
         return False
     return any(map(language_of, walk(path) if path.is_dir() else [path.name]))

@@ -66,7 +66,7 @@ def keep_going(simple: Simple) -> str | None:
     return None
 
 
-def borrow_packages(top: Path, copy: Path, _: Path) -> None:
+def borrow_packages(top: Path, copy: Path, *_: object) -> None:
     """Links each package. One that is a workspace of this repository links to its copy."""
     for folder in [entry[0] for entry in os.walk(copy)]:
         twin = Path(folder, "node_modules")

@@ -111,7 +111,7 @@ ECOSYSTEM = Ecosystem(
     ),
     Linting(
         by_file="flake8",
-        fix_settings="ruff.toml .ruff.toml pyproject.toml",
+        fix_settings="ruff.toml .ruff.toml",
         obeys_fix="ruff check",
         crashes=r"Traceback \(most recent call last\)|ruff failed",
     ),

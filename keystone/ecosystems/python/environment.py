@@ -47,9 +47,9 @@ def survey(names: Collection[str]) -> dict[str, str]:
     return {"PYTEST_ADDOPTS": f"{os.environ.get('PYTEST_ADDOPTS', '')} {shlex.join(options)}"}
 
 
-def in_copy(top: Path, copy: Path, folder: Path) -> dict[str, str]:
+def in_copy(top: Path, copy: Path, root: Path, folders: list[Path]) -> dict[str, str]:
     """An editable install would lead back to the working tree, so the copy's folders go first."""
-    first = [str(copy / each) for each in _import_folders(top, folder)]
+    first = [str(copy / x) for folder in folders for x in _import_folders(top, root, folder)]
     path = os.pathsep.join(filter(None, (*first, os.environ.get("PYTHONPATH"))))
     return {"PYTHONPATH": path} if path else {}
 
@@ -64,13 +64,13 @@ def without_change(
     return _ABSENT_MODULE if then is None and str(parent / "__init__.py") not in at_base else None
 
 
-def _import_folders(top: Path, folder: Path) -> list[Path]:
+def _import_folders(top: Path, root: Path, folder: Path) -> list[Path]:
     found = [folder / "src"]
     with suppress(OSError, subprocess.SubprocessError):
         said = subprocess.run(
             ["python", "-c", _IMPORT_FOLDERS],
             cwd=top.anchor,
-            env=project_env(folder, top),
+            env=project_env(folder, root),
             input=b"",
             capture_output=True,
             timeout=60,

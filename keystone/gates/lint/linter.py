@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from pathlib import Path
 
+from keystone.ecosystems.registry import names
 from keystone.ecosystems.sources.read import source_text
 from keystone.evidence.runs import CANNOT_EXECUTE
 from keystone.gates.lint.fixing import settings_without_fixing
@@ -18,6 +19,8 @@ from keystone.project.executor import Executor
 from keystone.project.scratch import Overlay, scratch_copy
 from keystone.text.secrets import mask
 from keystone.vcs.files import project_files
+
+_BUILD_FOLDERS = names(lambda each: each.linting.build_folder)
 
 
 @dataclass(frozen=True)
@@ -49,9 +52,10 @@ class Linter:
         if not overlay:
             return self._reading(root, part, label)
         with scratch_copy(root, self._files, overlay) as copy:
-            # Cargo goes by file times, and would take the copy's results for the project's.
+            # A build goes by file times, and would take the copy's results for the project's.
             target = shlex.quote(str(copy / "target"))
-            apart = replace(part, command=f"export CARGO_TARGET_DIR={target}; {part.command}")
+            exports = "".join(f"export {name}={target}; " for name in _BUILD_FOLDERS)
+            apart = replace(part, command=exports + part.command)
             reading = self._reading(copy, apart, label)
         shown = mask(part.command, self.executor.secrets)
         return replace(reading, run=replace(reading.run, command=shown))

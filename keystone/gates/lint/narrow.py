@@ -10,15 +10,17 @@ from os.path import relpath
 from keystone.ecosystems.commands.expand import Step
 from keystone.ecosystems.commands.shell import is_literal
 from keystone.ecosystems.commands.wrappers import unwrap
+from keystone.ecosystems.registry import ECOSYSTEMS
 from keystone.evidence.areas import is_prose
 from keystone.gates.lint.parts import Part, with_package_tools
 
 MAX_FILES_NAMED = 200
 
 _SUFFIXES = {
-    "eslint": (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"),
-    "flake8": (".py",),
-    "rubocop": (".rb",),
+    linter: each.test_code.suffixes
+    for each in ECOSYSTEMS
+    if each.test_code
+    for linter in each.linting.by_file.split()
 }
 
 

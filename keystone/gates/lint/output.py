@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
+from keystone.ecosystems.registry import pattern
 from keystone.model.gates import Problem
 from keystone.text.clean import one_line, strip_ansi
 
@@ -11,7 +12,7 @@ MAX_LINE = 1000  # characters read of each line of output
 # Gives the project's name for a printed path, or None when there is no such file.
 Locate = Callable[[str], str | None]
 
-# What pnpm and Turborepo put before each line of a package's script.
+# What a workspace's task runner puts before each line of a package's script.
 _PACKAGE_PREFIX = re.compile(r"^\S+[ :]lint[\w:-]*: ")
 _EXCERPT = re.compile(r"\s*\d* *[|│]")
 _PLACED = (
@@ -24,9 +25,9 @@ _PLACED = (
     re.compile(r"(?P<path>.+?)\((?P<line>\d+),\d+\): (?P<text>.+)"),
     re.compile(r"(?P<path>.+?): line (?P<line>\d+), col \d+, (?P<text>.+)"),
 )
-# The message stands on the line above, as with rustc and ruff.
+# The message stands on the line above.
 _POINTER = re.compile(r"\s*(?:--> |[╭,][─-]\[)(?P<path>.+?):(?:cell \d+:)?(?P<line>\d+):\d+\]?")
-# The file stands on a line of its own further up, as with ESLint.
+# The file stands on a line of its own further up.
 _ROW = re.compile(r"\s+(?P<line>\d+):\d+\s+(?P<text>.+)")
 _UNFORMATTED = re.compile(
     r"(?:[Ww]ould reformat:? |\[warn\] |Diff in |--- |ERROR: )(?P<path>.+?)"
@@ -35,9 +36,7 @@ _UNFORMATTED = re.compile(
 _ASIDE = re.compile(r"(?:note|help|info):|in [`']")
 _WARNING = re.compile(r"warn(?:ing)?\b|⚠", re.I)
 _CRASH = re.compile(
-    r"^(?:Traceback \(most recent call last\)|Oops! Something went wrong|ruff failed|panic: "
-    r"|thread '.*panicked at|error: internal compiler error|Segmentation fault|FATAL ERROR: "
-    r"|Exception in thread |\s+at .*\(node:internal/)",
+    rf"^(?:Segmentation fault|{pattern(lambda each: each.linting.crashes)})",
     re.M,
 )
 

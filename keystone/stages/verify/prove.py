@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from posixpath import basename
 
-from keystone.ecosystems.sources.languages import language_of
+from keystone.ecosystems.registry import language_of
 from keystone.ecosystems.sources.read import is_test_file
 from keystone.ecosystems.sources.settings.read import may_hold_settings
 from keystone.evidence.criteria import OtherEvidence, assess
@@ -22,13 +22,12 @@ from keystone.evidence.rollback import BROKEN, is_in_test_folder, is_mentioned, 
 from keystone.model.plans import Criterion, LinkKind
 from keystone.model.receipt import CriterionResult, Met, Proof
 from keystone.model.sources import TestFile
+from keystone.project.copies import runnable_copy
 from keystone.project.executor import Executor
-from keystone.project.isolation import import_folders, isolate
-from keystone.project.scratch import Overlay, scratch_copy
+from keystone.project.scratch import Overlay
 from keystone.stages import checks
 from keystone.stages.verify.inputs import Inputs
 from keystone.vcs.changes import changed_files
-from keystone.vcs.files import project_files
 from keystone.vcs.git import top_level
 from keystone.vcs.history import files_at, read_blobs
 
@@ -81,13 +80,9 @@ class _Experiment:
             partial(Linker, inputs.agreement.criteria, sources, past),
         )
         self._inputs, self._executor, self._top = inputs, executor, top
-        self._files = project_files(top)
         root = inputs.project.root
         tests = {os.path.relpath(root / file.path, top) for file in sources if file.tests}
         self._without_change = _without_change(top, base, tests)
-        self._imports = [
-            x for s in inputs.suites for x in import_folders(top, root, root / s.folder)
-        ]
 
     def answers(self, criteria: Sequence[Criterion]) -> dict[str, Proof | str]:
         """A proof for each criterion, or why there is none."""
@@ -117,14 +112,14 @@ class _Experiment:
     def _run(self, overlay: Overlay, criteria: Sequence[Criterion]) -> _Outcome:
         inputs, executor = self._inputs, self._executor
         names = checks.test_names(self._linker(), criteria)
-        with scratch_copy(self._top, self._files, overlay) as copy:
-            isolate(self._top, copy)
-            first = [str(copy / folder) for folder in self._imports]
-            path = os.pathsep.join(filter(None, (*first, os.environ.get("PYTHONPATH"))))
-            root = copy / inputs.project.root.relative_to(self._top)
-            with executor.in_copy(root, {"PYTHONPATH": path} if path else {}):
-                runs = checks.run_suites(executor, inputs.suites, survey=True, names=names)
-                commands = checks.run_linked_commands(executor, criteria)
+        root = inputs.project.root
+        changes = {os.path.relpath(self._top / path, root): new for path, new in overlay.items()}
+        with (
+            runnable_copy(root, inputs.suites, changes) as copy,
+            executor.in_copy(copy.root, copy.env),
+        ):
+            runs = checks.run_suites(executor, inputs.suites, survey=True, names=names)
+            commands = checks.run_linked_commands(executor, criteria)
         tests = [test for run in runs for test in run.tests]
         errors = [error for run in runs for error in run.errors]
         linker = self._linker(tests)
