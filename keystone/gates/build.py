@@ -5,6 +5,7 @@ import shlex
 import tempfile
 from contextlib import nullcontext
 
+from keystone.ecosystems.registry import ECOSYSTEMS
 from keystone.evidence.gates import judged
 from keystone.evidence.runs import judge_command
 from keystone.gates.suites import evidence_of
@@ -16,16 +17,13 @@ from keystone.vcs.files import project_files
 from keystone.vcs.git import ask
 
 # The usual builds, each with a way to send what it makes to a scratch folder.
-_REDIRECTED = (
-    (re.compile(r"go build \./\.\.\."), "go build -o /dev/null ./..."),
-    (re.compile(r"python3? -m build"), "{command} --outdir {scratch}"),
-    (re.compile(r"uv build"), "{command} --out-dir {scratch}"),
-)
+_REDIRECTED = {usual: form for each in ECOSYSTEMS for usual, form in each.commands.builds.items()}
 
 
 def run_build(executor: Executor, suite: Suite, command: str) -> GateResult:
     """One that still changes a tracked file is caught by the executor's watch, and is not green."""
-    form = next((form for usual, form in _REDIRECTED if usual.fullmatch(command)), "{command}")
+    forms = (form for usual, form in _REDIRECTED.items() if re.fullmatch(usual, command))
+    form = next(forms, "{command}")
     root = executor.project.root
     commits_its_output = ask(root / suite.folder, "ls-files", "--", "dist")
     place = scratch_copy(root, project_files(root), {}) if commits_its_output else nullcontext(root)

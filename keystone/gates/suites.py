@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from keystone.ecosystems.commands.resolve import resolve_suites
+from keystone.ecosystems.registry import language_of
 from keystone.ecosystems.sources.read import may_focus, may_hold_tests, read_test_files
 from keystone.evidence.focus import hidden_by_focus
 from keystone.evidence.runs import evidence_line
@@ -16,8 +17,6 @@ from keystone.project.executor import Executor
 from keystone.project.project import Project
 from keystone.text.secrets import mask
 from keystone.vcs.files import project_files
-
-_RUNNERS_WITHOUT_FOCUS = {"pytest", "unittest", "go", "cargo", "maven", "gradle"}
 
 
 def find_suites(
@@ -52,9 +51,11 @@ def evidence_of(executor: Executor, run: SuiteRun | CommandRun) -> CommandEviden
 
 def _focus_in_sources(root: Path, run: SuiteRun) -> tuple[str, ...]:
     """Most runners leave no trace of a `.only`, so the sources have to tell."""
-    if _RUNNERS_WITHOUT_FOCUS.issuperset(run.runners):
-        return ()
-    paths = list(filter(may_hold_tests, project_files(root)))
+    paths = [
+        path
+        for path in filter(may_hold_tests, project_files(root))
+        if (language := language_of(path)) and language.focus
+    ]
     if not any(may_focus(path, (root / path).read_bytes()) for path in paths):
         return ()
     return hidden_by_focus(read_test_files(root, paths), run)

@@ -1,14 +1,14 @@
 """Running what a plan calls for: each suite's tests, and the commands of its `run:` lines."""
 
-import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
+from keystone.ecosystems import registry
 from keystone.ecosystems.commands.expand import expand
 from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.commands.rewriting import rewriting_part
 from keystone.ecosystems.commands.wrappers import unwrap
-from keystone.ecosystems.running.survey import survey_env
+from keystone.ecosystems.running.environment import survey_env
 from keystone.evidence.linking import Linker
 from keystone.gates.suites import run_tests
 from keystone.model.commands import Command, Kind, Obstacle, Source, Suite
@@ -19,7 +19,15 @@ from keystone.model.verdict import Code, Reason
 from keystone.project.executor import Executor
 
 # Programs that run others which we cannot list, or that stop at the first part that fails.
-_OPAQUE = re.compile(r"(ba|z)?sh|make|just|task|tox|nox|rake|mvn|gradle|(?!.*pytest$).*/.*")
+_OPAQUE = {
+    "sh",
+    "bash",
+    "zsh",
+    "make",
+    "just",
+    "task",
+    *registry.names(lambda each: each.running.stepwise),
+}
 
 
 def lack_of_command(suites: Iterable[Suite]) -> list[Reason]:
@@ -64,7 +72,7 @@ def is_one_program(root: Path, run: SuiteRun) -> bool:
     """Whether the command comes down to one call of a runner, through any scripts and targets."""
     steps = expand(run.process.command, Folder(root, root / run.folder))
     calls = [words for step in steps if (words := unwrap(step.simple.words)) and words[0] != "echo"]
-    return len(calls) == 1 and not _OPAQUE.fullmatch(calls[0][0])
+    return len(calls) == 1 and calls[0][0] not in _OPAQUE
 
 
 def test_names(linker: Linker, criteria: Iterable[Criterion]) -> set[str]:

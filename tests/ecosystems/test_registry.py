@@ -26,7 +26,9 @@ WORDS = {
     *names(lambda each: f"{each.commands.programs} {each.commands.local_tools}"),
     *names(lambda x: f"{x.files.manifests} {x.files.installed} {x.files.installed_sign}"),
     *names(lambda x: f"{x.files.caches} {x.linting.by_file} {x.linting.obeys_fix[:4]}"),
-    *names(lambda x: f"{x.test_code.options.runners} {x.test_code.fixtures}" if x.test_code else ""),
+    *names(
+        lambda x: f"{x.test_code.options.runners} {x.test_code.fixtures}" if x.test_code else ""
+    ),
 } - {*PLAIN_WORDS, "--test"}
 NAMING = re.compile(
     rf"(?<![\w-])(?:{'|'.join(map(re.escape, WORDS))})(?![\w-])"

@@ -1,12 +1,13 @@
 """Running the linter, and when it complains of a changed file, again on the base's version."""
 
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import replace
+from fnmatch import fnmatchcase
 
 from keystone.ecosystems.commands.expand import expand
 from keystone.ecosystems.commands.folder import Folder
+from keystone.ecosystems.registry import names
 from keystone.evidence.gates import judged, merged
 from keystone.evidence.lint_debt import new_problems
 from keystone.evidence.runs import judge_command
@@ -23,9 +24,9 @@ from keystone.text.clean import counted, one_line
 from keystone.vcs.history import read_blobs
 
 # These say how to lint. The base is judged by today's rules, or a new rule would make debt new.
-_SETTINGS = re.compile(
-    r"(?:^|/)(?:\.[^/]+|[^/]+\.(?:toml|cfg|ini|lock|mk|sh|config\.\w+)|package\.json|Makefile"
-    r"|tsconfig[^/]*\.json|go\.(?:mod|sum|work))$"
+_SETTINGS = (
+    *(".*", "*.toml", "*.cfg", "*.ini", "*.lock", "*.mk", "*.sh", "*.config.*", "Makefile"),
+    *names(lambda x: f"{x.files.manifests} {x.files.dependencies} {x.files.configuration}"),
 )
 _MEND_NEW = "Mend the new lint problems; the older ones may stay."
 _MAKE_READABLE = "Mend what the log reports, or have the linter print `file:line: message`."
@@ -57,6 +58,10 @@ def run_lint(
         return whole
     each = merged([("", judge.result(part)) for part in parts])
     return replace(each, detail=whole.detail) if each.outcome is Outcome.PASSED else each
+
+
+def _is_settings(path: str) -> bool:
+    return any(fnmatchcase(os.path.basename(path), name) for name in _SETTINGS)
 
 
 class _Judge:
@@ -104,7 +109,7 @@ class _Judge:
         if not self._change.commit:
             return None
         root, accused = self._linter.executor.project.root, {found.file for found in suspects}
-        kept = (path for path in self._changed if _SETTINGS.search(path) or path in self._scripts)
+        kept = (path for path in self._changed if _is_settings(path) or path in self._scripts)
         undone = self._changed - ({path for path in kept if os.path.exists(root / path)} - accused)
         blobs = read_blobs(root, self._change.commit, sorted(undone))
         if suspects and not blobs:
