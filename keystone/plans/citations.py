@@ -7,7 +7,7 @@ from keystone.plans.inline import split_at_code
 
 _PATH = (
     r"(?:[\w.@~/()\[\]+-]{0,300}[\w\])]\.[A-Za-z]\w{0,9}"
-    r"|(?:[\w.-]{1,99}/){0,20}(?:Makefile|Dockerfile|Gemfile|LICENSE|README|\.[a-z]\w{1,30}))"
+    r"|(?:[\w.-]{1,99}/){0,20}(?:[A-Z][a-z]{1,20}file|LICENSE|README|\.[a-z]\w{1,30}))"
 )
 _LINES = r"(?:(?::L?|#L|,? \(?(?:lines? |L))(?P<first>\d{1,9})(?: ?[-–] ?L?(?P<last>\d{1,9}))?)"
 _PLACE = re.compile(

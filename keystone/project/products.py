@@ -3,31 +3,52 @@
 import re
 from pathlib import PurePosixPath
 
-_SOURCE_SUFFIXES = frozenset(
-    """.py .pyi .pyx .js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .css .scss .go .rs .rb
-    .rake .erb .gemspec .java .kt .kts .gradle .groovy .scala .dart .c .h .cc .cpp .hpp .cs .swift
-    .php .ex .exs .lua .pl .sh .bash .sql .proto .graphql .tf .feature .md .rst .toml .yaml .yml
-    .ini .cfg .mk""".split()  # noqa: SIM905
-)
-_SOURCE_NAMES = frozenset(
-    """Makefile Dockerfile Gemfile Rakefile go.mod package.json pom.xml requirements.txt
-    tsconfig.json .env .rspec""".split()  # noqa: SIM905
+from keystone.ecosystems.registry import SUFFIXES, names
+
+_SOURCE_SUFFIXES = {
+    *SUFFIXES,
+    *(
+        ".css",
+        ".scss",
+        ".swift",
+        ".lua",
+        ".pl",
+        ".sh",
+        ".bash",
+        ".sql",
+        ".proto",
+        ".graphql",
+        ".tf",
+    ),
+    *(".feature", ".md", ".rst", ".toml", ".yaml", ".yml", ".ini", ".cfg", ".mk"),
+    *".c .h .cc .cpp .hpp .cs .php .ex .exs".split(),  # noqa: SIM905
+}
+_SOURCE_NAMES = (
+    "Makefile",
+    "Dockerfile",
+    ".env",
+    *names(lambda x: f"{x.files.manifests} {x.files.configuration}"),
 )
 # Reports and builds hold scripts and generated code, which nobody edits.
-_OUTPUT_FOLDERS = frozenset(
-    """build dist out target coverage htmlcov playwright-report test-results .gradle .dart_tool
-    .next .nuxt .nox .svelte-kit .turbo .nyc_output .bundle""".split()  # noqa: SIM905
-)
+_OUTPUT_FOLDERS = {
+    "build",
+    "dist",
+    "out",
+    "coverage",
+    "test-results",
+    *names(lambda each: each.files.outputs),
+}
 _GENERATED = re.compile(
-    r"(?:^|/)[^/]*(?:junit|coverage|cobertura|report|results?|ctrf|cache|\.egg-info)[^/]*(?:/|$)"
-    r"|\.(?:log|out|info|lcov|tap|prof|profraw|exec|tmp|pid|db|sqlite3?|tsbuildinfo|pyc|class|o)$",
+    r"(?:^|/)[^/]*(?:junit|coverage|cobertura|report|results?|ctrf|cache)[^/]*(?:/|$)"
+    r"|\.(?:log|out|info|lcov|tap|prof|profraw|tmp|pid|db|sqlite3?|o)$"
+    f"|(?:{'|'.join(map(re.escape, names(lambda each: each.files.generated)))})(?:/|$)",
     re.I,
 )
 
 
 def looks_like_source(path: str) -> bool:
     file = PurePosixPath(path)
-    return file.suffix.lower() in _SOURCE_SUFFIXES or file.name in _SOURCE_NAMES
+    return file.suffix.lower() in _SOURCE_SUFFIXES or any(map(file.match, _SOURCE_NAMES))
 
 
 def looks_generated(path: str) -> bool:
