@@ -52,14 +52,13 @@ def later_failure(memos: Sequence[Memo], run: str, created: str, trees: Collecti
     return ""
 
 
-def refused_base(memos: Sequence[Memo]) -> str | None:
-    """What the last failed run measured its change from, unless a whole tier has passed since."""
-    for memo in reversed(memos):
-        if memo.verdict is Verdict.NOT_VERIFIED and memo.base:
-            return memo.base
-        if memo.verdict is Verdict.VERIFIED and not memo.only:
-            break
-    return None
+def last_base(memos: Sequence[Memo]) -> str | None:
+    """The commit that the latest gate measured its change from."""
+    return next((memo.base for memo in reversed(memos) if memo.base), None)
+
+
+def has_passed(memos: Sequence[Memo], tree: str) -> bool:
+    return any(not memo.only for memo in _green(memos, tree))
 
 
 def shortfall(memos: Sequence[Memo], tree: str, settings: str, subject: str) -> str:
@@ -68,7 +67,7 @@ def shortfall(memos: Sequence[Memo], tree: str, settings: str, subject: str) -> 
     if standing:
         return "" if standing.tier is Tier.FULL else f"Only a light gate has run on {subject}."
     green = _green(memos, tree)
-    if any(not memo.only for memo in green):
+    if has_passed(memos, tree):
         return f"The gate on {subject} ran with other commands or settings than today's."
     if green:
         return f"Only the {green[0].only} gate has passed on {subject}, which is not a full gate."

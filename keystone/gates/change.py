@@ -4,12 +4,12 @@ import os
 import re
 from collections.abc import Sequence
 
-from keystone.evidence.memos import refused_base
+from keystone.evidence.memos import has_passed, last_base
 from keystone.model.gates import Change, Memo
 from keystone.project.project import Project
 from keystone.vcs.changes import changed_files
 from keystone.vcs.files import untracked_files
-from keystone.vcs.fingerprint import stamp
+from keystone.vcs.fingerprint import commit_fingerprint, stamp
 from keystone.vcs.git import ask, top_level
 from keystone.vcs.history import head, merge_base
 
@@ -21,11 +21,16 @@ _LONG_LIVED = re.compile(rf"{'|'.join(TRUNKS)}|(?:release|stable)(?:[/-].*)?")
 def find_change(project: Project, memos: Sequence[Memo]) -> Change:
     if point := _branch_point(project):
         return change_since(project, *point)
-    # With nothing to compare with, a commit must not turn what a gate refused into old debt.
-    refused = refused_base(memos)
-    commit = head(project.root)
-    if refused and refused != commit and merge_base(project.root, refused) == refused:
-        return change_since(project, refused, refused[:7])
+    # With no trunk to compare with, what was committed stays in the change until it has passed.
+    root, base, commit = project.root, last_base(memos), head(project.root)
+    if (
+        commit
+        and base
+        and base != commit
+        and merge_base(root, base) == base
+        and not has_passed(memos, commit_fingerprint(root, commit, project.omissions()))
+    ):
+        return change_since(project, base, base[:7])
     return Change(commit, _files(project, commit))
 
 

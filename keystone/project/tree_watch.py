@@ -6,6 +6,7 @@ from pathlib import Path
 
 from keystone.model.verdict import Code, Reason
 from keystone.project.products import looks_generated, looks_like_source, output_folder
+from keystone.store.products import Products, stored_products
 from keystone.text.clean import listed
 from keystone.vcs.fingerprint import Omissions, Snapshot, Stamp, snapshot, stamp
 from keystone.vcs.git import ask
@@ -20,14 +21,15 @@ class TreeWatch:
         self._omit = omit
         self.commit = head(root)
         self.before = snapshot(root, omit)
-        self.products: dict[str, Stamp] = {}
+        self.products = self._known = stored_products(root)
 
     def settle(self) -> tuple[str, tuple[Reason, ...]]:
         """The fingerprint without what the run made, and `tree_changed` if that is not all."""
         before, after = self.before, self._snapshot(set(self.before.products))
         written = _touched(before.untracked, after.untracked)
         # A file that was there before is a person's, unless it is plainly from a run by hand.
-        made = self._made({p for p in written if p not in before.untracked or looks_generated(p)})
+        theirs = {p for p in before.untracked.keys() - self._known.files if not looks_generated(p)}
+        made = self._made(written - theirs)
         if made:
             after = self._snapshot({*before.products, *made})
         if after.id == before.id:
@@ -47,8 +49,15 @@ class TreeWatch:
 
     def _snapshot(self, products: set[str]) -> Snapshot:
         stamps = {path: stamp(self._root / path) for path in sorted(products)}
-        self.products = {path: stamped for path, stamped in stamps.items() if stamped}
+        files = {path: stamped for path, stamped in stamps.items() if stamped}
+        self.products = Products(files, tuple(p for p in files if self._is_doubtful(p, files[p])))
         return snapshot(self._root, replace(self._omit, products=stamps))
+
+    def _is_doubtful(self, path: str, now: Stamp) -> bool:
+        """Until a second run has written it, only its name can tell that it is no person's."""
+        if path not in self._known.files:
+            return not looks_generated(path)
+        return path in self._known.doubtful and now == self._known.files[path]
 
     def _made(self, touched: set[str]) -> set[str]:
         sources = {path: output_folder(path) for path in touched if looks_like_source(path)}

@@ -1,24 +1,30 @@
 """The files that our runs made in the project, remembered from run to run."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from keystone.store import layout, records
-
-Products = dict[str, tuple[int, int] | None]  # each file's size and time when the run ended
+from keystone.text.stamps import Stamp, stamp
 
 
 @dataclass(frozen=True)
-class _ProductsFile:
-    files: Products
+class Products:
+    files: dict[str, Stamp] = field(default_factory=dict)  # as each was when the run ended
+    doubtful: tuple[str, ...] = ()  # they appeared in one run, so a person may have saved them
     version: int = 1
 
 
-def load_products(root: Path) -> Products:
-    stored = records.load(root, layout.PRODUCTS, _ProductsFile)
-    return stored.files if stored else {}
+def stored_products(root: Path) -> Products:
+    return records.load(root, layout.PRODUCTS, Products) or Products()
 
 
-def save_products(root: Path, products: Mapping[str, tuple[int, int] | None]) -> None:
-    records.save(root, layout.PRODUCTS, _ProductsFile(dict(products)), indent=False)
+def load_products(root: Path) -> dict[str, Stamp]:
+    """Those that are no part of the work. A doubtful one is, as soon as someone changes it."""
+    stored = stored_products(root)
+    edited = {path for path in stored.doubtful if stamp(root / path) != stored.files.get(path)}
+    return {path: was for path, was in stored.files.items() if path not in edited}
+
+
+def save_products(root: Path, products: Products) -> None:
+    if products != stored_products(root):
+        records.save(root, layout.PRODUCTS, products, indent=False)

@@ -2,16 +2,17 @@
 
 import hashlib
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from keystone.text.stamps import Stamp as Stamp
+from keystone.text.stamps import stamp as stamp
 from keystone.vcs.files import untracked_files, walk
 from keystone.vcs.git import git, split_paths, top_level
 from keystone.vcs.index import Listing, private_index
-
-Stamp = tuple[int, int] | None  # size and time of the last write; None for a missing file
+from keystone.vcs.links import linked_files
 
 
 @dataclass(frozen=True)
@@ -36,14 +37,6 @@ class Snapshot:
     products: tuple[str, ...]  # those that were left out
 
 
-def stamp(path: Path) -> Stamp:
-    try:
-        status = path.lstat()
-    except OSError:
-        return None
-    return status.st_size, status.st_mtime_ns
-
-
 def snapshot(root: Path, omit: Omissions) -> Snapshot:
     """The whole repository counts, since code beside the project can break it too."""
     top = top_level(root)
@@ -59,8 +52,10 @@ def commit_fingerprint(root: Path, commit: str, omit: Omissions) -> str:
         products -= set(split_paths(git(top, "diff", "-z", "--name-only", commit, "--")))
     with private_index(top, commit) as index:
         left_out = products | set(map(paths.for_git, omit.documents))
-        index.stage((), _entries_to_drop(index.listing(), left_out))
-        return index.tree()
+        listing = index.listing()
+        index.stage((), _entries_to_drop(listing, left_out))
+        whole = Snapshot(index.tree(), {}, {}, ())
+    return _with_linked(whole, paths, listing.links(), omit).id
 
 
 @dataclass(frozen=True)
@@ -106,9 +101,26 @@ def _of_repository(top: Path, paths: _Paths, omit: Omissions) -> Snapshot:
             paths.stamps(new - nested),
             tuple(products.values()),
         )
-    for name in sorted(nested):
-        whole = _with_nested(whole, _Paths(paths.root, top / name), omit, tracked=name in edited)
+    links = [name for name in (*listing.links(), *edited, *new) if (top / name).is_symlink()]
+    whole = _with_linked(whole, paths, links, omit)
+    # A submodule may have been told to hide its edits, so each is asked for itself.
+    submodules = {name for name in listing.submodules() if (top / name / ".git").exists()}
+    for name in sorted(nested | submodules):
+        whole = _with_nested(whole, _Paths(paths.root, top / name), omit, tracked=name not in new)
     return whole
+
+
+def _with_linked(whole: Snapshot, paths: _Paths, links: Iterable[str], omit: Omissions) -> Snapshot:
+    """Outside files count by their size and time, since they may be large."""
+    found = paths.stamps(linked_files(paths.top, links))
+    left_out = {
+        *omit.products,
+        *(os.path.relpath(paths.root / x, paths.root) for x in omit.documents),
+    }
+    stamps = {path: was for path, was in found.items() if path not in left_out}
+    products = (*whole.products, *(path for path in found if path in omit.products))
+    whole = replace(whole, products=products)
+    return _mixed(whole, "", Snapshot(repr(stamps), {}, stamps, ())) if stamps else whole
 
 
 def _with_nested(whole: Snapshot, paths: _Paths, omit: Omissions, tracked: bool) -> Snapshot:
@@ -118,7 +130,10 @@ def _with_nested(whole: Snapshot, paths: _Paths, omit: Omissions, tracked: bool)
     inner = _of_repository(paths.top, paths, omit)
     if tracked and inner.id == commit_fingerprint(paths.top, "HEAD", Omissions()):
         return whole
-    name = os.path.relpath(paths.top, paths.root)
+    return _mixed(whole, os.path.relpath(paths.top, paths.root), inner)
+
+
+def _mixed(whole: Snapshot, name: str, inner: Snapshot) -> Snapshot:
     mixed = hashlib.sha256(os.fsencode(f"{whole.id}\0{name}\0{inner.id}")).hexdigest()
     return Snapshot(
         f"sha256:{mixed}",

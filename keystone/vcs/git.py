@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 from collections.abc import Iterable, Mapping
+from functools import cache
 from pathlib import Path
 
 from keystone.errors import KeystoneError
@@ -18,7 +19,19 @@ class GitError(KeystoneError):
 def top_level(folder: Path) -> Path | None:
     """The top of the work tree that holds `folder`; None outside one, or without git."""
     top = next((at for at in (folder, *folder.parents) if (at / ".git").exists()), None)
-    return top if top and shutil.which("git") else None
+    return top if top and shutil.which("git") and not _is_unseen(top, folder) else None
+
+
+@cache
+def _is_unseen(top: Path, folder: Path) -> bool:
+    """Whether the repository ignores all that is in the folder, and so cannot speak for it."""
+    if folder == top or not folder.is_dir():
+        return False
+    try:
+        git(folder, "check-ignore", "--quiet", "--no-index", "any-file")  # fails unless ignored
+        return not git(folder, "ls-files", "--cached", "--others", "--exclude-standard")
+    except GitError:
+        return False
 
 
 def git(

@@ -2,10 +2,12 @@
 
 import io
 import os
+import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from keystone.vcs.git import ask, git, split_paths
+from keystone.vcs.git import ask, git, join_paths, split_paths
+from keystone.vcs.index import private_index
 
 
 def head(root: Path) -> str | None:
@@ -58,3 +60,13 @@ def read_blobs(root: Path, commit: str, paths: Iterable[str]) -> dict[str, bytes
         if kind == b"blob":
             blobs[path] = content
     return blobs
+
+
+def checked_out(top: Path, commit: str, paths: Iterable[str]) -> dict[str, bytes]:
+    """Like `read_blobs`, but as a checkout would write them: with git's filters and line ends."""
+    wanted = sorted(files_at(top, commit).keys() & set(paths))
+    with private_index(top, commit) as index, tempfile.TemporaryDirectory() as folder:
+        index.run(
+            "checkout-index", f"--prefix={folder}/", "-z", "--stdin", stdin=join_paths(wanted)
+        )
+        return {path: Path(folder, path).read_bytes() for path in wanted}

@@ -24,10 +24,16 @@ class Listing:
     """The index's entries, searched as bytes: splitting 100,000 of them costs more than git."""
 
     def __init__(self, output: bytes) -> None:
-        self._entries = b"\0" + output  # each is a tag, a space, a path and a NUL
+        self._entries = b"\0" + output  # each is `TAG MODE ID STAGE`, a tab, a path and a NUL
 
     def tagged(self, tag: str) -> list[str]:
         return self._holding(f"\0{tag} ")
+
+    def links(self) -> list[str]:
+        return self._of_mode("120000")
+
+    def submodules(self) -> list[str]:
+        return self._of_mode("160000")
 
     def in_caches(self) -> list[str]:
         found = (path for name in CACHE_FOLDERS for path in self._holding(f"{name}/"))
@@ -36,15 +42,21 @@ class Listing:
     def among(self, paths: Collection[str]) -> set[str]:
         """Those of `paths` that are in the index."""
         if len(paths) < 20:
-            return {path for path in paths if path in self._holding(f" {path}\0")}
-        return {entry[2:] for entry in split_paths(self._entries[1:])}.intersection(paths)
+            return {path for path in paths if path in self._holding(f"\t{path}\0")}
+        return {x.partition("\t")[2] for x in split_paths(self._entries[1:])}.intersection(paths)
+
+    def _of_mode(self, mode: str) -> list[str]:
+        is_possible = f" {mode} ".encode() in self._entries
+        return (
+            [x for tag in "HhSs" for x in self._holding(f"\0{tag} {mode} ")] if is_possible else []
+        )
 
     def _holding(self, text: str) -> list[str]:
         entries, needle, found = self._entries, os.fsencode(text), []
         at = entries.find(needle)
         while at >= 0:
             start, end = entries.rfind(b"\0", 0, at + 1), entries.find(b"\0", at + 1)
-            found.append(os.fsdecode(entries[start + 3 : end]))
+            found.append(os.fsdecode(entries[entries.find(b"\t", start) + 1 : end]))
             at = entries.find(needle, end)
         return found
 
@@ -58,7 +70,7 @@ class PrivateIndex:
         return git(self.top, *_PRIVATE, *args, stdin=stdin, env=self.env)
 
     def listing(self) -> Listing:
-        return Listing(self.run("ls-files", "-vz"))
+        return Listing(self.run("ls-files", "-svz"))
 
     def edited(self) -> list[str]:
         return split_paths(self.run("diff-files", "-z", "--name-only", "--ignore-submodules=none"))

@@ -131,3 +131,40 @@ def test_without_git_the_content_decides(make_repo):
     assert tree(repo) == before
     repo.write({"a.py": "one = 2\n"})
     assert tree(repo) != before
+
+
+def test_a_project_that_an_outer_repository_ignores_is_hashed_for_itself(make_repo):
+    repo = make_repo(FILES | {"ignored/app/a.py": "1"})
+    before = snapshot(repo.path / "ignored/app", Omissions()).id
+    repo.write({"ignored/app/a.py": "2"})
+    assert snapshot(repo.path / "ignored/app", Omissions()).id != before
+
+
+@pytest.mark.parametrize("flag", ["--assume-unchanged", "--skip-worktree"])
+def test_an_edit_that_a_submodule_hides_counts(make_repo, flag):
+    library, repo = make_repo({"limit.txt": "80"}), make_repo(FILES)
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", str(library.path), "lib")
+    repo.git("-C", "lib", "update-index", flag, "limit.txt")
+    repo.commit()
+    before = tree(repo)
+    assert before == repo.git("rev-parse", "HEAD^{tree}")
+    repo.write({"lib/limit.txt": "9"})
+    assert tree(repo) != before
+
+
+@pytest.mark.parametrize("target", ["", "limit.py"])
+def test_what_a_link_reaches_outside_counts_and_committing_the_link_does_not(make_repo, target):
+    shared, repo = make_repo({"limit.py": "80"}, git=False), make_repo(FILES)
+    (repo.path / "link").symlink_to(shared.path / target)
+    before = tree(repo)
+    assert commit_fingerprint(repo.path, repo.commit(), Omissions()) == before == tree(repo)
+    shared.write({"limit.py": "9"})
+    assert tree(repo) != before
+
+
+@pytest.mark.parametrize("target", ["docs", "..", "/", "/dev/null", "nowhere", "link"])
+def test_other_links_are_only_their_text(make_repo, target):
+    repo = make_repo(FILES)
+    (repo.path / "link").symlink_to(target)
+    repo.commit()
+    assert tree(repo) == repo.git("rev-parse", "HEAD^{tree}")
