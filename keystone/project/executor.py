@@ -48,8 +48,7 @@ class Executor:
             self._logs = project.root / receipts.run_folder(self.id) / receipts.LOGS
         else:
             self._logs = Path(tempfile.gettempdir(), f"keystone-{self.id}")
-        self._omit = project.omissions(*documents)
-        self.watch = TreeWatch(project.root, self._omit)
+        self.watch = TreeWatch(project.root, project.omissions(*documents))
 
     def run_tests(
         self,
@@ -94,8 +93,7 @@ class Executor:
         """The fingerprint that the run was about, and `tree_changed` if it did not hold still."""
         settled = self.watch.settle()
         if self._keep:
-            if self.watch.products != self._omit.products:
-                save_products(self.project.root, self.watch.products)
+            save_products(self.project.root, self.watch.products)
             receipts.prune_logs(self.project.root, self.project.config.keep_runs)
         return settled
 

@@ -49,7 +49,7 @@ class TreeWatch:
 
     def _snapshot(self, products: set[str]) -> Snapshot:
         stamps = {path: stamp(self._root / path) for path in sorted(products)}
-        files = {path: stamped for path, stamped in stamps.items() if stamped}
+        files: dict[str, Stamp] = {path: stamped for path, stamped in stamps.items() if stamped}
         self.products = Products(files, tuple(p for p in files if self._is_doubtful(p, files[p])))
         return snapshot(self._root, replace(self._omit, products=stamps))
 

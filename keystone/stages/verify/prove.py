@@ -29,7 +29,7 @@ from keystone.stages import checks
 from keystone.stages.verify.inputs import Inputs
 from keystone.vcs.changes import changed_files
 from keystone.vcs.git import top_level
-from keystone.vcs.history import files_at, read_blobs
+from keystone.vcs.history import checked_out, files_at
 
 _NO_COMMIT = "there is no commit to compare with"
 _NO_CHANGE = "nothing differs from HEAD; say where the work began, with `--base`"
@@ -144,6 +144,6 @@ def _without_change(top: Path, base: str, tests: set[str]) -> dict[str, bytes | 
         and not (top / path).is_dir()
         and (path in at_base or not may_hold_settings(path))  # the first tests bring their settings
     ]
-    blobs = read_blobs(top, base, paths)
+    blobs = checked_out(top, base, paths)
     now = {path: (top / path).read_bytes() for path in paths if (top / path).is_file()}
     return {path: without_change(path, blobs.get(path), now.get(path), at_base) for path in paths}
