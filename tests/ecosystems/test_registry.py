@@ -21,9 +21,6 @@ PLAIN_WORDS = {"go", "node", "bundle", "mix", "concurrently", "build", "target"}
 # An example in the plan's template, and the ways to start Keystone itself.
 ALLOWED = {"plans/template.py": {"python"}, "agents/hooks/shell_effects.py": {"python", "poetry"}}
 ALLOWED |= {"evidence/baseline/losses.py": {".py", ".java"}}
-ALLOWED |= {
-    "gates/lint/parts.py": {"javascript", "node_modules", "cargo", "turbo", "python", "pnpm"}
-}
 
 WORDS = {
     *(each.name for each in ECOSYSTEMS),

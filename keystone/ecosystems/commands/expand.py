@@ -3,21 +3,25 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.commands.makefile import make_call, read_makefile
 from keystone.ecosystems.commands.shell import Simple, is_literal, split_commands
+from keystone.ecosystems.commands.tasks import task_lines
 from keystone.ecosystems.commands.wrappers import Words, commands_of, unwrap
 from keystone.ecosystems.registry import is_foreign, names
 
 MAX_DEPTH = 10
 MAX_LOOKUPS = 500
 
-_SHELL_WORD = re.compile(
-    r"[.:]|alias|builtin|case|cd|command|declare|echo|eval|exec|exit|export|false|for|function"
-    r"|hash|kill|let|local|popd|printf|pushd|pwd|read|readonly|select|set|shift|shopt|source|test"
-    r"|time|trap|true|type|typeset|ulimit|umask|unset|wait"
+BUILT_IN = re.compile(
+    r"[.:]|\[+|alias|builtin|cd|command|declare|echo|eval|exec|exit|export|false|hash|kill|let"
+    r"|local|popd|printf|pushd|pwd|read|readonly|set|shift|shopt|source|test|time|trap|true|type"
+    r"|typeset|ulimit|umask|unset|wait"
+)
+_OFFERS_TO_FIX = re.compile(
+    r"""(?:fix|write|update)[\w-]{0,20}["']?(?:[)|]| \])|\$\{?\w{0,20}(?:FIX|UPDATE)""", re.I
 )
 _SEARCH_PATHS = ("PATH=", *names(lambda each: each.commands.search_paths))
 
@@ -32,7 +36,12 @@ class Step:
 
 def expand(command: str, folder: Folder) -> tuple[Step, ...]:
     """The simple commands in order, without `cd`. A call that cannot be looked up stays."""
-    return tuple(_expand(command, folder, 0, iter(range(MAX_LOOKUPS))))
+    return tuple(_expand(command, folder, 0, iter(range(MAX_LOOKUPS)), False))
+
+
+def everything_started(command: str, folder: Folder) -> tuple[Step, ...]:
+    """Each call and what it starts, also in shell scripts, tasks and other packages."""
+    return tuple(_expand(command, folder, 0, iter(range(MAX_LOOKUPS)), True))
 
 
 def steps_of(command: str, folder: Folder) -> Iterator[Step]:
@@ -47,12 +56,11 @@ def steps_of(command: str, folder: Folder) -> Iterator[Step]:
 def first_program(command: str, folder: Folder) -> Step | None:
     """The first step, if the command cannot succeed without it and it is plain to read."""
     step = next(steps_of(command, folder), None)
-    if not step or not step.simple.words or "||" in command or step.simple.then == "(":
+    if not step or not step.simple.words or "||" in command or step.simple.in_logic:
         return None
     program = step.simple.words[0]
     elsewhere = any(variable.startswith(_SEARCH_PATHS) for variable in step.simple.variables)
-    conditional = command.lstrip().startswith(("if ", "while ", "until ", "! "))
-    unclear = elsewhere or conditional or _SHELL_WORD.fullmatch(program) or not is_literal(program)
+    unclear = elsewhere or BUILT_IN.fullmatch(program) or not is_literal(program)
     return None if unclear else step
 
 
@@ -66,14 +74,27 @@ def shell_script(step: Step) -> str:
     return text if name.endswith(".sh") or re.match(r"#!.*sh\b", text) else ""
 
 
-def _expand(command: str, folder: Folder, depth: int, budget: Iterator[int]) -> Iterator[Step]:
+def _expand(
+    command: str, folder: Folder, depth: int, budget: Iterator[int], deep: bool
+) -> Iterator[Step]:
     for step in steps_of(command, folder):
-        may_look = depth < MAX_DEPTH and next(budget, None) is not None
-        inner = _inner(unwrap(step.simple.words), step.folder) if may_look else []
-        for text, place in inner:
-            yield from _expand(text, place, depth + 1, budget)
-        if not inner:
+        words, inner = unwrap(step.simple.words), []
+        if depth < MAX_DEPTH and next(budget, None) is not None:
+            inner = _inner(words, step.folder) or (_further(words, step) if deep else [])
+        if deep or not inner:
             yield step
+        for text, place in inner:
+            yield from _expand(text, place, depth + 1, budget, deep)
+
+
+def _further(words: Words, step: Step) -> Inner:
+    """Of a script that offers an option to fix, only the lines that run without one."""
+    script = shell_script(step)
+    if _OFFERS_TO_FIX.search(script):
+        script = "\n".join(each.text for each in split_commands(script) if not each.in_logic)
+    elsewhere = (each.also_starts(words, step.folder) or () for each in commands_of(words))
+    started = (*task_lines(words, step.folder), *chain.from_iterable(elsewhere))
+    return [(script, step.folder)] if script else list(started)
 
 
 def _inner(words: Words, folder: Folder) -> Inner:

@@ -10,6 +10,7 @@ from typing import Any
 
 from keystone.errors import KeystoneError
 from keystone.text.files import encoding_of, read_bytes, read_text
+from keystone.text.toml import load_toml
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,22 @@ class Folder:
         name = self.first(*globs)
         return name and f"{self.shown(name)}:1"
 
+    def toml(self, name: str) -> dict[str, Any]:
+        """Empty if it is missing or broken, which its own tool will report."""
+        try:
+            return load_toml(self.text(name))
+        except (ValueError, RecursionError):
+            return {}
+
+    def yaml(self, name: str) -> dict[str, Any]:
+        """Likewise, and every value in it is text."""
+        import yaml
+
+        try:
+            return entries(yaml.load(self.text(name), yaml.BaseLoader))
+        except (yaml.YAMLError, RecursionError):
+            return {}
+
     def json(self, name: str) -> dict[str, Any]:
         """The object in a manifest; empty if there is no such file."""
         if not self.has(name):
@@ -71,5 +88,19 @@ class Folder:
             value = json.loads(read_text(self.path / name, shown))
         except (ValueError, RecursionError) as error:
             cause = f"{shown}:{getattr(error, 'lineno', 1)}: not valid JSON."
-            raise KeystoneError(cause, "Mend that line, or the one before it.") from error
-        return value if isinstance(value, dict) else {}
+            raise KeystoneError(cause, "Fix that line, or the one before it.") from error
+        return entries(value)
+
+
+def entries(value: object) -> dict[str, Any]:
+    """A value from a user's file, if it is a table."""
+    return value if isinstance(value, dict) else {}
+
+
+def listing(value: object) -> list[Any]:
+    """A value from a user's file, where one item may stand for a list."""
+    return value if isinstance(value, list) else [value] if value else []
+
+
+def texts(value: object) -> list[str]:
+    return [item for item in listing(value) if isinstance(item, str)]

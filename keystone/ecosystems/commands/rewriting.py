@@ -1,18 +1,11 @@
 """Telling the commands that are meant to change the project's files."""
 
 import re
-from collections.abc import Iterator
 
-from keystone.ecosystems.commands.expand import Step, expand, shell_script
+from keystone.ecosystems.commands.expand import everything_started
 from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.commands.shell import Simple
-from keystone.ecosystems.commands.task_files import task_lines
-from keystone.ecosystems.commands.wrappers import (
-    commands_of,
-    skip_options,
-    tool_words,
-    unwrap,
-)
+from keystone.ecosystems.commands.wrappers import skip_options, tool_words, unwrap
 from keystone.ecosystems.registry import ECOSYSTEMS, pattern
 
 _FLAG = re.compile(
@@ -46,23 +39,16 @@ _FORMATTER = re.compile(
 _CHECK_ONLY = re.compile(
     r"--?check(?:-only)?|-c|-d|--version|--verify-no-changes|--check-formatted|--output=none|none"
 )
-_OFFERS_TO_FIX = re.compile(
-    r"""(?:fix|write|update)[\w-]{0,20}["']?(?:[)|]| \])|\$\{?\w{0,20}(?:FIX|UPDATE)""", re.I
-)
-_NOT_A_TOOL = ("echo", "printf", "grep", "test", "[", "[[")
 
 
 def rewriting_part(command: str, folder: Folder) -> str | None:
     """The first simple command that rewrites files, however deep in scripts and recipes."""
-    for step in expand(command, folder):
-        for inner in (step, *_in_shell_script(step), *_in_task(step), *_in_workspaces(step)):
-            simple = inner.simple
-            if _rewrites(simple) and (simple.text in command or not _tidies_output(simple)):
-                return simple.text
-    return None
+    simples = (step.simple for step in everything_started(command, folder))
+    found = (s.text for s in simples if _rewrites(s) and (s.text in command or not _tidies(s)))
+    return next(found, None)
 
 
-def _tidies_output(simple: Simple) -> bool:
+def _tidies(simple: Simple) -> bool:
     """A script that formats files by name has just generated them."""
     words = unwrap(simple.words)
     files = [word for word in words[1:] if not word.startswith("-") and word != "format"]
@@ -72,7 +58,11 @@ def _tidies_output(simple: Simple) -> bool:
 
 def _rewrites(simple: Simple) -> bool:
     words = tool_words(simple.words)
-    if not words or words[0] in _NOT_A_TOOL or _NEGATIONS.intersection(words):
+    if (
+        not words
+        or words[0] in ("echo", "printf", "grep", "test", "[", "[[")
+        or _NEGATIONS.intersection(words)
+    ):
         return False
     if _FORMATTER.match(" ".join((words[0], *skip_options(words[1:])))):
         return not any(map(_CHECK_ONLY.fullmatch, words))
@@ -80,22 +70,3 @@ def _rewrites(simple: Simple) -> bool:
     return any(_FLAG.fullmatch(word) or word in flags for word in words[1:]) or any(
         map(_VARIABLE.fullmatch, (*simple.variables, *simple.words))
     )
-
-
-def _in_shell_script(step: Step) -> tuple[Step, ...]:
-    """A script's lines. If it offers an option to fix, only those that run without one."""
-    text = shell_script(step).replace("\\\n", " ")
-    if _OFFERS_TO_FIX.search(text):
-        text = "\n".join(re.findall(r"^(?!if |case |\[)\S.*", text, re.M))
-    return expand(text, step.folder)
-
-
-def _in_task(step: Step) -> tuple[Step, ...]:
-    return expand("\n".join(task_lines(step.simple.words, step.folder)), step.folder)
-
-
-def _in_workspaces(step: Step) -> Iterator[Step]:
-    words = unwrap(step.simple.words)
-    for each in commands_of(words):
-        for command, package in each.also_starts(words, step.folder) or ():
-            yield from expand(command, package)

@@ -1,19 +1,18 @@
 """Splitting a shell command into its simple commands, without running anything."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import TYPE_CHECKING
 
-_QUOTED = r"""'[^']*'|"(?:\\.|[^\\"])*+"|\\."""
-_SUBSTITUTION = r"`[^`]*`|\$\((?:[^()]|\([^()]*\))*+\)|\$\{[^{}]*\}"
-_TOKEN = re.compile(
-    r"(?P<blank>[ \t\r]+|\\\n|#[^\n]*)"
-    r"|(?P<redirect>&>>?|\d{0,2}(?:<<<|<<-?|>>|[<>][&|]?))"
-    r"|(?P<operator>&&|\|\||\|&|[;&|()\n])"
-    rf"|(?P<word>(?:{_QUOTED}|{_SUBSTITUTION}|[^ \t\r\n;&|()<>])++)",
-    re.S,
-)
-_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
-_KEYWORDS = frozenset({"if", "then", "else", "elif", "while", "until", "do", "!", "{"})
+if TYPE_CHECKING:
+    from tree_sitter import Node, Parser
+
+_COMMANDS = ("command", "declaration_command", "unset_command", "test_command")
+_ASSIGNMENTS = ("variable_assignment", "variable_assignments")
+_LOGIC = ("if_statement", "while_statement", "for_statement", "case_statement", "negated_command")
+_TESTS = (("[",), ("[[",), ("test",))
+_OPERATORS = ("&&", "||", "|", "|&", ";", "&", ")")
 
 
 @dataclass(frozen=True)
@@ -24,24 +23,43 @@ class Simple:
     variables: tuple[str, ...] = ()  # the `NAME=value` words in front
     text: str = ""  # as written
     then: str = ""  # the operator after it, such as `&&`, `|` or `;`
+    outputs: tuple[str, ...] = ()  # the files that it is redirected to
+    document: str = ""  # its here-document
+    in_logic: bool = False  # in a condition, a loop or a function, so it may never run
 
 
 def split_commands(command: str) -> tuple[Simple, ...]:
     """The simple commands in order. Substitutions stay unexpanded inside their words."""
-    found = []
-    tokens: list[re.Match[str]] = []
-    for token in _TOKEN.finditer(command):
-        if token.lastgroup == "operator":
-            found.append(_simple(tokens, token[0].replace("\n", ";")))
-            tokens = []
-        elif token.lastgroup != "blank" and (tokens or token[0] not in _KEYWORDS):
-            tokens.append(token)
-    found.append(_simple(tokens, ""))
-    return tuple(simple for simple in found if simple.words or simple.variables)
+    source = command.encode(errors="replace")
+    found: list[Simple] = []
+    start = end = 0  # of the latest command
+    waiting = [(_parser().parse(source).root_node, False)]
+    while waiting:
+        node, in_logic = waiting.pop()
+        inner = node.children
+        if node.type in (*_COMMANDS, *_ASSIGNMENTS):
+            is_guarded = any(last.words[:1] in _TESTS and last.then for last in found[-1:])
+            found.append(replace(_simple(node), in_logic=in_logic or is_guarded))
+            start, end = node.byte_range
+            inner = node.children_by_field_name("redirect")
+        elif node.type in ("file_redirect", "herestring_redirect"):
+            if not found or found[-1].then or b"\n" in source[end : node.start_byte]:
+                found.append(Simple((), in_logic=in_logic))  # it stands alone, or after a group
+                start = node.start_byte
+            end, inner = max(end, node.end_byte), []
+            text = source[start:end].decode(errors="replace")
+            found[-1] = _redirected(replace(found[-1], text=text), node)
+        elif found and node.type == "heredoc_body":
+            found[-1], inner = replace(found[-1], document=_text(node)), []
+        elif found and node.type in _OPERATORS and not found[-1].then:
+            found[-1] = replace(found[-1], then=node.type)
+        in_logic |= node.type in (*_LOGIC, "function_definition")
+        waiting += [(child, in_logic) for child in reversed(inner)]
+    return tuple(found)
 
 
 def is_assignment(word: str) -> bool:
-    return _ASSIGNMENT.match(word) is not None
+    return re.match(r"[A-Za-z_]\w*=", word) is not None
 
 
 def is_literal(word: str) -> bool:
@@ -49,21 +67,40 @@ def is_literal(word: str) -> bool:
     return not re.search(r"[$`*?\[{]|^~", word)
 
 
-def _simple(tokens: list[re.Match[str]], then: str) -> Simple:
-    words: list[str] = []
-    variables: list[str] = []
-    for before, token in zip([None, *tokens], tokens, strict=False):
-        if token.lastgroup == "word" and not (before and before.lastgroup == "redirect"):
-            leading = not words and is_assignment(token[0])
-            (variables if leading else words).append(
-                re.sub(_QUOTED, _unquote, token[0], flags=re.S)
-            )
-    text = tokens[0].string[tokens[0].start() : tokens[-1].end()] if tokens else ""
-    return Simple(tuple(words), tuple(variables), text, then)
+@cache
+def _parser() -> "Parser":
+    import tree_sitter_bash
+    from tree_sitter import Language, Parser
+
+    return Parser(Language(tree_sitter_bash.language()))
 
 
-def _unquote(match: re.Match[str]) -> str:
-    text = match[0]
-    if text[0] == "\\":
-        return text[1].strip("\n")
-    return text[1:-1] if text[0] == "'" else re.sub(r'\\([$`"\\])', r"\1", text[1:-1])
+def _simple(node: "Node") -> Simple:
+    if node.type == "variable_assignment":
+        return Simple((), (_unquoted(node),), _text(node))
+    parts = [child for child in node.children if not child.type.endswith("_redirect")]
+    words = tuple(map(_unquoted, parts))
+    leading = next((at for at, part in enumerate(parts) if part.type not in _ASSIGNMENTS), None)
+    return Simple(words[leading:] if leading is not None else (), words[:leading], _text(node))
+
+
+def _redirected(simple: Simple, redirect: "Node") -> Simple:
+    """The grammar gives a redirection the words after its file too."""
+    names = tuple(map(_unquoted, redirect.children_by_field_name("destination")))
+    writes = any(child.type in (">", ">>", ">|", "&>", "&>>") for child in redirect.children)
+    outputs = simple.outputs + (names[:1] if writes else ())
+    return replace(simple, words=simple.words + names[1:], outputs=outputs)
+
+
+def _unquoted(node: "Node") -> str:
+    if node.type in ("concatenation", "command_name", "variable_assignment"):
+        return "".join(map(_unquoted, node.children))
+    if node.type == "raw_string":
+        return _text(node)[1:-1]
+    if node.type == "string":
+        return re.sub(r'\\([$`"\\])', r"\1", _text(node)[1:-1])
+    return re.sub(r"\\(.)", r"\1", _text(node)) if node.type == "word" else _text(node)
+
+
+def _text(node: "Node") -> str:
+    return (node.text or b"").decode(errors="replace")

@@ -2,18 +2,16 @@
 
 import re
 import shlex
-from collections.abc import Iterator
 from dataclasses import dataclass
 
-from keystone.ecosystems.commands.expand import Step, expand
+from keystone.ecosystems.commands.expand import expand, shell_script
 from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.commands.shell import Simple
-from keystone.ecosystems.commands.wrappers import unwrap
-from keystone.ecosystems.javascript.package_scripts import script_call
+from keystone.ecosystems.registry import ECOSYSTEMS, names
 
 _CHECKS_NOTHING = ("echo", "printf", "set", "true", ":", "mkdir")
 _PREPARES = ("export", "source", ".", "unset")
-_SHELL_LOGIC = re.compile(r"(?:fi|done|esac|\}|cd|pushd|exit)(?:\s|$)|.*\$\{?[0-9@*]", re.S)
+_STEERS = ("cd", "pushd", "exit")
 
 
 @dataclass(frozen=True)
@@ -25,7 +23,11 @@ class Part:
 
 def split_linters(command: str, folder: Folder) -> list[Part] | None:
     """Each linter as a command of its own. None if there may be several, tangled in shell logic."""
-    steps = [inner for step in expand(command, folder) for inner in _opened(step)]
+    steps = [
+        inner
+        for step in expand(command, folder)
+        for inner in expand(shell_script(step), step.folder) or [step]
+    ]
     parts, preamble, pending = [], "", ""
     for step in steps:
         simple = step.simple
@@ -33,40 +35,24 @@ def split_linters(command: str, folder: Folder) -> list[Part] | None:
             pending += f"{simple.text} {simple.then} "
         elif not pending and (not simple.words or simple.words[0] in _PREPARES):
             preamble += f"{simple.text}; "
-        elif pending or simple.words[0] not in _CHECKS_NOTHING:
-            thorough = _keeping_going(simple)
+        elif pending or simple.words[0] not in (*_CHECKS_NOTHING, *_STEERS):
+            ways = (each.linting.keep_going(simple) for each in ECOSYSTEMS if simple.words)
+            thorough = next(filter(None, ways), None)
             text = with_package_tools(step.folder) + preamble + pending + (thorough or simple.text)
             parts.append(Part(text, step.folder.shown("."), thorough is not None))
             pending = ""
-    linters = [part for part in parts if not _SHELL_LOGIC.match(part.command)]
-    is_tangled = any(_SHELL_LOGIC.match(step.simple.text) for step in steps)
-    return None if is_tangled and len(linters) > 1 else linters
+    return None if len(parts) > 1 and any(_is_tangled(step.simple) for step in steps) else parts
 
 
-def _keeping_going(simple: Simple) -> str | None:
-    words = unwrap(simple.words)
-    call = script_call(words)
-    if words[:2] == ("cargo", "clippy"):  # as warnings, which leave the verdict to us
-        return f"{simple.text}{'' if '--' in words else ' --'} --cap-lints warn && false"
-    if call and call.manager == "pnpm" and call.in_workspaces:
-        return simple.text.replace("pnpm ", "pnpm --no-bail ", 1)
-    if words[:1] == ("turbo",) and not any(word.startswith("--") for word in words):
-        return f"{simple.text} --continue"
-    return None
-
-
-def _opened(step: Step) -> Iterator[Step]:
-    """The steps of a shell script that belongs to the project, or else the step itself."""
-    words = step.simple.words
-    name = "".join(words[1:2] if words[:1] in (("sh",), ("bash",)) else words[:1])
-    is_local = ("/" in name or name.endswith(".sh")) and not re.match(r"/|.*\bbin/", name)
-    text = step.folder.text(name) if is_local else ""
-    is_script = bool(text) and (name.endswith(".sh") or re.match(r"#!.*sh\b", text))
-    yield from expand(text, step.folder) if is_script else [step]
+def _is_tangled(simple: Simple) -> bool:
+    """Whether it depends on a condition or on the script's arguments, or steers what follows."""
+    steers = any(word in _STEERS for word in simple.words[:1])
+    return simple.in_logic or steers or re.search(r"\$\{?[0-9@*]", simple.text) is not None
 
 
 def with_package_tools(folder: Folder) -> str:
-    """A package script finds its tools in `node_modules`, so its parts must too."""
-    places = [place.path / "node_modules/.bin" for place in folder.upward()]
+    """A package script finds its tools in a folder of the package, so its parts must too."""
+    tools = names(lambda each: each.linting.tool_folder)
+    places = [place.path / name for place in folder.upward() for name in tools]
     found = "".join(f"{shlex.quote(str(place))}:" for place in places if place.is_dir())
     return f'export PATH={found}"$PATH"; ' if found else ""

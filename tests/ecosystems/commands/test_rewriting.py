@@ -49,6 +49,10 @@ def test_read_only_commands(tmp_path, command):
         ("script/lint", {"script/lint": "#!/bin/sh\nmain() {\n  eslint --fix\n}\nmain\n"}),
         ("just lint", {"justfile": "lint: js\n\njs:\n    eslint --fix\n"}),
         ("task lint", {"Taskfile.yml": "tasks:\n  lint:\n    cmds:\n      - eslint --fix\n"}),
+        (
+            "task lint",
+            {"Taskfile.yml": "tasks: {lint: {cmds: [{task: js}]}, js: eslint --fix}"},
+        ),
         ("mise run lint", {"mise.toml": '[tasks.lint]\nrun = "eslint --fix"\n'}),
         ("turbo run lint", {"apps/a/package.json": '{"scripts": {"lint": "eslint --fix"}}'}),
     ],

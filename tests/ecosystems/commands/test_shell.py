@@ -11,7 +11,7 @@ from keystone.ecosystems.commands.wrappers import unwrap
 def test_keeps_variables_text_and_operators():
     assert split_commands("cd 'a b' && CI=1 npm test 2>&1 >log | tee x # done; really") == (
         Simple(("cd", "a b"), (), "cd 'a b'", "&&"),
-        Simple(("npm", "test"), ("CI=1",), "CI=1 npm test 2>&1 >log", "|"),
+        Simple(("npm", "test"), ("CI=1",), "CI=1 npm test 2>&1 >log", "|", ("log",)),
         Simple(("tee", "x"), (), "tee x", ""),
     )
 
@@ -22,15 +22,28 @@ def test_keeps_variables_text_and_operators():
         ('echo "a && b" c#d', [("echo", "a && b", "c#d")]),
         ("go test $(go list ./... | grep x)", [("go", "test", "$(go list ./... | grep x)")]),
         ("a \\\n  b\nc", [("a", "b"), ("c",)]),
-        ("if a; then (b); fi", [("a",), ("b",), ("fi",)]),
-        ("echo 'open", [("echo", "'open")]),
+        ("if a; then (b); fi", [("a",), ("b",)]),
+        ("cat <<END\nit's no command\nEND\nb >f c", [("cat",), ("b", "c")]),
+        ("case $1 in a|b) c;; esac", [("c",)]),
     ],
 )
 def test_splits_as_the_shell_does(command, words):
     assert [simple.words for simple in split_commands(command)] == words
 
 
-@given(st.lists(st.lists(st.text(), max_size=4).map(lambda rest: ("run", *rest)), max_size=4))
+def test_what_may_never_run_is_marked():
+    simples = split_commands("a; f() { b; }; for x in y; do c; done; (d)")
+    assert [each.words[0] for each in simples if each.in_logic] == ["b", "c"]
+
+
+@given(
+    st.lists(
+        st.lists(st.text(st.characters(codec="utf-8", min_codepoint=1)), max_size=4).map(
+            lambda rest: ("run", *rest)
+        ),
+        max_size=4,
+    )
+)
 def test_quoted_words_come_back(commands):
     line = " && ".join(map(shlex.join, commands))
     assert [simple.words for simple in split_commands(line)] == commands

@@ -8,7 +8,7 @@ from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.commands.instructions import wording
 from keystone.ecosystems.commands.instructions.files import Document
 from keystone.ecosystems.commands.instructions.mentions import Mention, has_manifest, mentions_in
-from keystone.ecosystems.commands.instructions.roles import ANY_STACK, Fit, Role, role_of
+from keystone.ecosystems.commands.instructions.roles import ANY_STACK, Fit, role_of
 from keystone.ecosystems.commands.instructions.snippets import snippets_in
 from keystone.ecosystems.commands.protocol import Found
 from keystone.ecosystems.commands.rewriting import rewriting_part
@@ -51,7 +51,6 @@ class Advice:
             for mention in self._mentions
             if mention.role.kind is kind
             and not (kind is Kind.TEST and wording.says_narrow(mention.snippet))
-            and not (kind is Kind.LINT and wording.says_it_fixes(mention.snippet))
         ]
         safe = {c for c in {m.command for m in usable} if not rewriting_part(c, self._folder)}
         usable = [mention for mention in usable if mention.command in safe]
@@ -79,29 +78,22 @@ class Advice:
         return [Found(mention.command, mention.snippet.origin) for mention in islice(fixers, 1)]
 
     def _without_strays(self, mentions: list[Mention]) -> Iterator[Mention]:
-        """Without a bare `make test` that can only be short for a `cd x && make test` nearby."""
-        placed = {_task(m) for m in mentions if m.place != "." and self._folder.has(m.place)}
+        """Without a bare `make test` that can only be short for an earlier `cd x && make test`."""
+        placed = set()
         for mention in mentions:
+            words, family = split_commands(mention.command)[-1].words, mention.role.family
+            task = (mention.role, words[0] if family == ANY_STACK else "")
             if mention.place != ".":
-                placed.add(_task(mention))
-            elif _task(mention) in placed and not self._can_start(mention):
-                continue
-            yield mention
+                placed.add(task)
+            if mention.place != "." or task not in placed or self._can_start(words, family):
+                yield mention
 
-    def _can_start(self, mention: Mention) -> bool:
-        words = split_commands(mention.command)[-1].words
-        is_set_up = has_manifest(self._folder, mention.role.family)
-        return is_set_up and not undeclared(words, self._folder)
+    def _can_start(self, words: Words, family: str) -> bool:
+        return has_manifest(self._folder, family) and not undeclared(words, self._folder)
 
     def _is_at_home(self, mention: Mention) -> bool:
         family = mention.role.family
         return family == ANY_STACK or has_manifest(self._folder.below(mention.place), family)
-
-
-def _task(mention: Mention) -> tuple[Role, str]:
-    """The same for `pytest` and `uv run pytest`, but not for `make test` and `bin/test`."""
-    program = split_commands(mention.command)[-1].words[0]
-    return mention.role, program if mention.role.family == ANY_STACK else ""
 
 
 def _groups(mentions: list[Mention]) -> list[list[Mention]]:
@@ -112,7 +104,8 @@ def _groups(mentions: list[Mention]) -> list[list[Mention]]:
     stacks = [group for (family, _), group in groups.items() if family != ANY_STACK]
     if umbrella := groups.get((ANY_STACK, ".")):
         at_root = [mention for mention in mentions if mention.place == "."]
-        return [at_root if len(stacks) == 1 else umbrella]
+        is_entry = any(mention.role.fit is Fit.ENTRY for mention in umbrella)
+        return [umbrella if is_entry and len(stacks) != 1 else at_root]
     kept = [
         group
         for (family, place), group in groups.items()

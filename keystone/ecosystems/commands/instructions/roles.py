@@ -57,9 +57,6 @@ _TASK_RUNNER = re.compile(
     r"(?:just|task|mise(?: run)?|composer(?: run)?|deno task|"
     rf"{pattern(lambda each: each.commands.task_runners)}) (\S+)(.*)"
 )
-_PLACEHOLDER = re.compile(
-    r"<[^<>]*>|[\[\]{}…]|(?<!/)\.\.\.|path/to|\$(?!\(nproc\)|PWD|PYTHONPATH)|\byour[_-]|[^ -~]|=xxx"
-)
 _NEVER = re.compile(
     r"--?(?:watch\w*(?!\w|=false)|ui|help|version|list|pdb|debug|inspect|headed|dry-run|no-run"
     r"|collect-?only|co|lf|last-failed|only-?changed|changed|shard|filter|grep|bench|fuzz|h)"
@@ -74,10 +71,6 @@ _LOCAL_TOOLS = names(lambda each: each.commands.local_tools)
 _SCRIPT_PATH = re.compile(r"\./[\w.-]+|(?:\./)?(?:scripts?|bin|tools|hack|ci|dev)/[\w.-]+")
 _SCRIPT_NAME = re.compile(r"[\w-]+\.(?:sh|py)")
 _CONTAINER = re.compile(r"docker[ -]compose (?:-f \S+ )?(?:run|exec) (?:-[\w-]+ )*[\w-]+ (.+)")
-
-
-def has_placeholder(text: str) -> bool:
-    return _PLACEHOLDER.search(text) is not None
 
 
 def role_of(words: Words) -> Role | None:

@@ -29,7 +29,7 @@ class Snippet:
     before: str = ""  # the start of its sentence, or the comment above it
     after: str = ""  # the rest of its sentence or table row, or the comment beside it
     intro: str = ""  # the paragraph that leads into its list, table or fence
-    nearby: str = ""  # its whole sentence, with the code spans spelt out
+    nearby: str = ""  # the code spans of its sentence
     headings: tuple[str, ...] = ()
     fence: int | None = None  # the same for the lines of one code block
     listed: bool = True  # in a fence, a list or a table, not in running prose
@@ -120,15 +120,9 @@ def _in_text(text: str, spans: list[str], line: int, context: Snippet) -> Iterat
             origin=f"{context.origin}:{line}",
             before=before.replace("\n", " "),
             after=after.replace("\n", " "),
-            nearby=_spelt(f"{before}{CODE}{after}", spans[index - before.count(CODE) : index + 9]),
+            nearby=" ".join(spans[index - before.count(CODE) : index + after.count(CODE) + 1]),
             listed=bool(leads) or labelled or text == CODE,
         )
-
-
-def _spelt(text: str, spans: list[str]) -> str:
-    for span in spans:
-        text = text.replace(CODE, f"`{span[:MAX_CONTEXT_CHARACTERS]}`", 1)
-    return text
 
 
 def _flatten(token: Token) -> tuple[str, list[str]]:

@@ -1,0 +1,69 @@
+"""The tasks of just, Task and mise, read from their files."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from keystone.ecosystems.commands.folder import Folder, entries, listing, texts
+from keystone.ecosystems.commands.wrappers import Words
+
+_RECIPE = re.compile(r"^@?([\w-]+)(?: [^:\n]*)?:(?!=)(.*)\n((?:[ \t].*\n|\n)*)", re.M)
+
+
+@dataclass(frozen=True)
+class Task:
+    lines: list[str]
+    needs: list[str]  # the names of other tasks
+    folder: str = "."
+
+
+def _just(folder: Folder, file: str) -> dict[str, Task]:
+    return {
+        name: Task(
+            [line.lstrip(" \t@-") for line in body.split("\n")], re.findall(r"[\w-]+", needs)
+        )
+        for name, needs, body in _RECIPE.findall(folder.text(file) + "\n")
+    }
+
+
+def _taskfile(folder: Folder, file: str) -> dict[str, Task]:
+    def task(body: Any) -> Task:
+        fields = entries(body) or {"cmds": body}
+        items = [*listing(fields.get("cmds")), *listing(fields.get("cmd"))]
+        calls = [*listing(fields.get("deps")), *filter(entries, items)]
+        return Task(
+            texts([entries(item).get("cmd", item) for item in items]),
+            texts([entries(call).get("task", call) for call in calls]),
+            "".join(texts(fields.get("dir"))),
+        )
+
+    return {name: task(body) for name, body in entries(folder.yaml(file).get("tasks")).items()}
+
+
+def _mise(folder: Folder, file: str) -> dict[str, Task]:
+    def task(body: Any) -> Task:
+        fields = entries(body) or {"run": body}
+        lines, needs, place = (texts(fields.get(key)) for key in ("run", "depends", "dir"))
+        return Task(lines, needs, "".join(place))
+
+    return {name: task(body) for name, body in entries(folder.toml(file).get("tasks")).items()}
+
+
+# By the words that start a task: the runner's files, and their reader.
+RUNNERS: dict[str, tuple[tuple[str, ...], Callable[[Folder, str], dict[str, Task]]]] = {
+    "just": (("justfile", "Justfile", ".justfile"), _just),
+    "task": (("Taskfile*.y*ml", "taskfile*.y*ml"), _taskfile),
+    "mise run": (("mise.toml", ".mise.toml"), _mise),
+}
+
+
+def task_lines(words: Words, folder: Folder) -> list[tuple[str, Folder]]:
+    """What `just X`, `task X` or `mise run X` would run, and where."""
+    runner = next((each for each in RUNNERS if words[:1] == (each.split()[0],)), None)
+    if not runner or not (file := folder.first(*RUNNERS[runner][0])):
+        return []
+    name = next((word for word in words[1:] if word != "run"), "default")
+    task = RUNNERS[runner][1](folder, file).get(name, Task([], []))
+    needed = [(f"{runner} {other}", folder) for other in task.needs]
+    return needed + [(line, folder.below(task.folder)) for line in task.lines]
