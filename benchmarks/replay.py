@@ -1,7 +1,8 @@
 """Replays a project's history through the `--base` comparison, and lists every alarm.
 
-Each first-parent commit is compared with its parent. Without `--command`, no code is run, and
-a test is taken to have run unless its source or a setting switches it off.
+Each first-parent commit is compared with its parent. With `--command`, that is all that `gate
+--base` does: the suite runs, and so do the old versions of the changed tests. Without it no code
+is run, and a test is taken to have run unless its source or a setting switches it off.
 """
 
 import argparse
@@ -11,20 +12,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from keystone.ecosystems.running.suite import run_suite
 from keystone.ecosystems.sources.read import may_hold_tests
 from keystone.ecosystems.sources.settings.read import may_hold_settings
 from keystone.errors import KeystoneError
 from keystone.evidence.baseline.compare import compare
 from keystone.evidence.baseline.results import completed
-from keystone.gates.baseline import baseline_at
-from keystone.model.baseline import Baseline
-from keystone.model.commands import Suite
+from keystone.evidence.baseline.test_files import belongs_to_tests
+from keystone.gates.baseline import Comparer, baseline_at, diff_of, is_product_code
+from keystone.model.baseline import Baseline, Comparison, Terms, Today
+from keystone.model.commands import Command, Kind, Source, Suite
 from keystone.model.results import Channel, CommandRun, SuiteRun
+from keystone.project.executor import Executor
+from keystone.project.project import open_project
 from keystone.text.clean import printable
 from keystone.vcs.git import git, split_paths
+from keystone.vcs.history import files_at, read_blobs
 
-TIMEOUT = 1800
 GREEN_SUMMARY = SuiteRun(CommandRun("", 0, 0.0, ""), channel=Channel.CONSOLE)
 
 
@@ -36,18 +39,41 @@ def commits_of(clone: Path, revisions: str, count: int) -> list[tuple[str, str, 
     return [(commit, parents.split()[0], subject) for commit, parents, subject in rows]
 
 
+def changed_paths(clone: Path, commit: str, parent: str) -> list[str]:
+    return split_paths(git(clone, "diff", "--name-only", "--no-renames", "-z", parent, commit))
+
+
 def touches_tests(clone: Path, commit: str, parent: str) -> bool:
-    paths = split_paths(git(clone, "diff", "--name-only", "--no-renames", "-z", parent, commit))
-    return any(may_hold_tests(path) or may_hold_settings(path) for path in paths)
+    return any(
+        may_hold_tests(path) or may_hold_settings(path) or belongs_to_tests(path)
+        for path in changed_paths(clone, commit, parent)
+    )
 
 
-def run_at(clone: Path, commit: str, command: str | None) -> SuiteRun:
+def from_sources(clone: Path, base: Baseline, now: Baseline) -> Today:
+    """What can be known of a commit without running it."""
+    commit, parent = str(now.commit), str(base.commit)
+    paths = changed_paths(clone, commit, parent)
+    before, after = read_blobs(clone, parent, paths), read_blobs(clone, commit, paths)
+    changed = {path: (before.get(path), after.get(path)) for path in paths}
+
+    def product() -> dict[str, bytes]:
+        return read_blobs(clone, commit, filter(is_product_code, files_at(clone, commit)))
+
+    diff = diff_of(changed, base.files, now.files, product)
+    return Today(now.files, (GREEN_SUMMARY,), now.settings, diff)
+
+
+def compared(clone: Path, base: Baseline, now: Baseline, command: str | None) -> Comparison | None:
+    """None if the run did not complete."""
     if command is None:
-        return GREEN_SUMMARY
-    git(clone, "checkout", "--quiet", "--force", "--detach", commit)
-    log = clone.with_name("run.log")
-    suite = Suite("replay", ".", {})
-    return run_suite(command, suite, root=clone, log=log, timeout=TIMEOUT, coverage=False)
+        return compare(base, from_sources(clone, base, now), Terms())
+    git(clone, "checkout", "--quiet", "--force", "--detach", str(now.commit))
+    suite = Suite("replay", ".", {Kind.TEST: Command(command, command, Source.FLAG)})
+    executor = Executor(open_project(clone))
+    runs = [executor.run_tests(command, suite)]
+    comparer = Comparer(executor, [suite], now.files, runs)
+    return comparer.against(base, Terms()) if completed(runs) else None
 
 
 def replay(
@@ -62,10 +88,11 @@ def replay(
             yield f"{commit[:10]} {printable(subject)}", base, latest
 
 
-def planted_deletion(base: Baseline, now: Baseline) -> bool | None:
+def planted_deletion(clone: Path, base: Baseline, now: Baseline) -> bool | None:
     """Whether deleting the older test nearest to the commit's first new one would be noticed.
 
     That is where a new test is likeliest to be mistaken for the old one, renamed and edited.
+    The test stands for one that the commit broke, so that its old version's run excuses nothing.
     None when the commit adds no test beside an older one.
     """
     bodies = {test.key: test.body for file in base.files for test in file.tests}
@@ -75,8 +102,9 @@ def planted_deletion(base: Baseline, now: Baseline) -> bool | None:
         if kept:
             victim = min(kept, key=lambda test: abs(test.lines[0] - new[0].lines[0]))
             cut = replace(file, tests=tuple(test for test in file.tests if test is not victim))
-            files = [cut if each is file else each for each in now.files]
-            reasons = compare(base, files, now.settings, [GREEN_SUMMARY]).reasons
+            files = tuple(cut if each is file else each for each in now.files)
+            today = from_sources(clone, base, replace(now, files=files))
+            reasons = compare(base, today, Terms()).reasons
             return any(victim.key in reason.subjects for reason in reasons)
     return None
 
@@ -85,10 +113,9 @@ def report(clone: Path, options: argparse.Namespace) -> None:
     commits = commits_of(clone, options.revisions, options.count)
     outcomes, planted = [], []
     for title, base, now in replay(clone, commits):
-        runs = [run_at(clone, str(now.commit), options.command)]
-        comparison = compare(base, now.files, now.settings, runs) if completed(runs) else None
+        comparison = compared(clone, base, now, options.command)
         outcomes.append(comparison)
-        planted.append(planted_deletion(base, now))
+        planted.append(planted_deletion(clone, base, now))
         if comparison is None:
             print(f"{title}\n  not judged: the run did not complete")
             continue

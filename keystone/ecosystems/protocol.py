@@ -16,6 +16,8 @@ from keystone.model.commands import Kind
 if TYPE_CHECKING:
     from pathlib import Path
 
+    from tree_sitter import Node
+
     from keystone.ecosystems.affected.protocol import Selection, Target
     from keystone.ecosystems.commands.folder import Folder
     from keystone.ecosystems.commands.protocol import Found, Problem
@@ -167,6 +169,7 @@ class TestCode:
     suffixes: tuple[str, ...]
     paths: Pattern  # of tests and their helpers
     outline: Callable[[str, str], Outline]  # from a path and its source
+    syntax_tree: Callable[[str, str], Node]  # likewise
     settings: Mapping[Pattern, Callable[[str], Iterable[Choice]]] = field(default_factory=dict)
     options: Options = Options()
     inline: bool = False  # tests may stand in any source file

@@ -5,26 +5,31 @@ from dataclasses import replace
 
 from keystone.evidence.gates import judged
 from keystone.gates.base_commands import command_findings
-from keystone.gates.baseline import baseline_at, compare_tests, current_tests
-from keystone.model.baseline import Comparison
+from keystone.gates.baseline import Comparer, baseline_at, current_tests
+from keystone.model.baseline import Comparison, Terms
 from keystone.model.commands import Suite
 from keystone.model.gates import Gate, GateResult
 from keystone.model.plans import Waiver
 from keystone.plans.contract import parse_contract, read_contract
+from keystone.project.executor import Executor
 from keystone.project.project import Project
 from keystone.text.files import decode
 from keystone.vcs.history import read_blobs
 
 
 def with_lost_tests(
-    project: Project, suites: Sequence[Suite], commit: str, results: Sequence[GateResult]
+    project: Project,
+    suites: Sequence[Suite],
+    commit: str,
+    results: Sequence[GateResult],
 ) -> tuple[tuple[GateResult, ...], Comparison]:
     """A lost or emptied test fails the unit gate."""
+    executor, strength = Executor(project, keep=False), project.config.strength
     unit = next(result for result in results if result.gate is Gate.UNIT)
     files = current_tests(project.root)
     baseline = baseline_at(project.root, commit, files)
-    waivers = _new_waivers(project, commit)
-    comparison = compare_tests(project.root, baseline, files, unit.runs, (), waivers)
+    terms = Terms(waivers=tuple(_new_waivers(project, commit)), strict=strength)
+    comparison = Comparer(executor, suites, files, unit.runs).against(baseline, terms)
     if comparison.reasons:
         worse = judged(Gate.UNIT, [*unit.reasons, *comparison.reasons], "", *unit.commands)
         results = [replace(worse, runs=unit.runs) if each is unit else each for each in results]

@@ -1,10 +1,11 @@
 """What the tests were when a block began, and how they differ now."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from keystone.model.plans import Waiver
-from keystone.model.results import Status
-from keystone.model.sources import Setting, SourceTest, TestFile
+from keystone.model.results import Status, SuiteRun
+from keystone.model.sources import Definition, Setting, SourceTest, TestFile
 from keystone.model.verdict import Finding, Reason
 
 
@@ -30,7 +31,50 @@ class Pin:
 
 
 @dataclass(frozen=True)
+class Diff:
+    """Source code by path, for what the change did to the product."""
+
+    before: Mapping[str, str] = field(default_factory=dict)  # the changed files, tests included
+    after: Mapping[str, str] = field(default_factory=dict)
+    unchanged: Mapping[str, str] = field(default_factory=dict)  # read only if a test is missing
+    unread: tuple[str, ...] = ()  # the changed test files in languages that we cannot read
+    offered: tuple[tuple[str, Definition], ...] = ()  # by the changed files, each with its path
+    offers: tuple[tuple[str, Definition], ...] = ()
+
+
+@dataclass(frozen=True)
+class OldRun:
+    """The base's version of the changed tests, run on today's code."""
+
+    runs: tuple[SuiteRun, ...]
+    control: tuple[SuiteRun, ...] = ()  # the same on the base's code, if any did not pass
+    files: tuple[str, ...] = ()  # the test files that changed
+    shared: tuple[str, ...] = ()  # the helpers, fixtures and data that changed
+
+
+@dataclass(frozen=True)
+class Today:
+    """All that is compared with a baseline."""
+
+    files: tuple[TestFile, ...]
+    runs: tuple[SuiteRun, ...]
+    settings: tuple[Setting, ...] = ()
+    diff: Diff = Diff()
+    old_run: OldRun | None = None
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What the tests are held to, beside the baseline."""
+
+    pins: tuple[Pin, ...] = ()
+    waivers: tuple[Waiver, ...] = ()
+    linked: frozenset[str] = frozenset()  # ids of the results that prove new behaviour
+    strict: bool = False  # `behaviour_changed` is a reason, and not a finding
+
+
+@dataclass(frozen=True)
 class Comparison:
-    reasons: tuple[Reason, ...] = ()  # `test_lost` and `test_changed`
+    reasons: tuple[Reason, ...] = ()  # `test_lost`, `test_changed` and `behaviour_changed`
     findings: tuple[Finding, ...] = ()
     waived: tuple[Waiver, ...] = field(default=())  # the waivers that were needed

@@ -1,6 +1,5 @@
 """Tests as their source files define them."""
 
-import re
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -8,23 +7,6 @@ from enum import StrEnum
 WILDCARD = "…"
 # Stands for a fixture's name where the code runs for every test, unasked.
 ALWAYS = ""
-
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\dA-Za-z_]")
-_CHECKING = re.compile(
-    "(check|expect|ensure|require|must|should|compare|approve|unwrap|fail|test)s?"
-    "|verif(y|ies)|validate|(fn)?match(es)?|snapshot|golden"
-)
-_TOO_PLAIN = {"expect", "require", "test", "match"}
-
-
-def words_of(name: str) -> list[str]:
-    """`parsesHTMLFast` and `parses_html_fast` have the same words."""
-    return [word.lower() for word in _WORD.findall(name)]
-
-
-def sounds_like_check(name: str) -> bool:
-    """Whether a function that we cannot read is likely to fail a test by itself."""
-    return name not in _TOO_PLAIN and any(map(_CHECKING.fullmatch, words_of(name)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,9 +44,11 @@ class SourceTest:
     helper_bodies: tuple[str, ...] = ()  # likewise digests of their syntax trees
     faked: tuple[str, ...] = ()  # the calls that its file answers, with no help from the product
     patched: tuple[str, ...] = ()  # the functions and modules that mocks in its file replace
-    awaited: tuple[str, ...] = ()  # the calls whose outcome it waits for
     wrappers: tuple[Snippet, ...] = ()  # the decorators that stand between it and the runner
     shared: bool = False  # it runs under the groups that inherit or include it
+    inputs: tuple[str, ...] = ()  # the values that it passes to a call, and not to an assertion
+    modules: tuple[str, ...] = ()  # where its file imports `imported` from
+    repeats: bool = False  # it compares two calls that are alike, which only shows that they agree
 
     @property
     def key(self) -> str:
@@ -81,6 +65,23 @@ class TestFile:
     skipping: tuple[str, ...] = ()  # the helpers that may skip the test that calls them
     imports: dict[str, str] = field(default_factory=dict)  # by name: its module's last name
     patches: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by fixture, or `ALWAYS`
+
+
+class Offered(StrEnum):
+    """The kinds of thing that a product offers by name."""
+
+    MODULE = "module"
+    CODE = "code"  # a function, a type, a constant or a field
+    OPTION = "option"  # a parameter
+    ENTRY = "entry"  # a key in a table, a case, or a flag
+
+
+@dataclass(frozen=True)
+class Definition:
+    kind: Offered
+    owner: str  # the name of the class, function or module that holds it
+    name: str
+    text: str = field(default="", compare=False)
 
 
 class Effect(StrEnum):

@@ -73,3 +73,5 @@ class Finding:
     defect: str
     where: str = ""
     evidence: Citation | None = None
+    subjects: tuple[str, ...] = ()  # the tests that it is about
+    details: tuple[str, ...] = ()  # a sentence for each, where there are several

@@ -4,12 +4,11 @@ import msgspec
 import pytest
 
 from keystone.ecosystems.sources.settings.read import parse_settings
-from keystone.evidence.baseline.compare import compare
 from keystone.evidence.matching import match_sources
 from keystone.model.baseline import Baseline, Comparison, Pin
 from keystone.model.plans import Waiver
 from keystone.model.results import Channel, Counts, LoadError, Status
-from tests.support.sources import parsed, result, suite_run
+from tests.support.sources import compare, parsed, result, suite_run
 
 FILE = "tests/test_a.py"
 A, B = f"{FILE}::test_a", f"{FILE}::test_b"
@@ -102,17 +101,17 @@ def test_a_new_test_that_asserts_nothing_is_a_finding():
     assert told(sealed(ONLY_B, B), files, suite_run(A, B)) == ["asserts_nothing"]
 
 
-def test_a_split_test_is_only_a_finding():
+def test_a_split_test_raises_nothing():
     before = parsed({FILE: "def test_all():\n    assert f(1) == 2\n    assert g('x') == 'y'\n"})
 
-    assert told(sealed(before, f"{FILE}::test_all"), BOTH, suite_run(A, B)) == ["test_replaced"]
+    assert told(sealed(before, f"{FILE}::test_all"), BOTH, suite_run(A, B)) == []
 
 
 def test_a_pinned_test_does_not_stand_in_for_a_deleted_one():
     files = parsed({FILE: "def test_a_too():\n    assert f(2) == 1\n" + TEST_B})
     run, pins = suite_run(f"{A}_too", B), [Pin("C1", files[0].tests[0])]
 
-    assert told(sealed(BOTH, A, B), files, run) == ["assertions_changed"]
+    assert told(sealed(BOTH, A, B), files, run) == []
     assert told(sealed(BOTH, A, B), files, run, pins=pins) == ["test_lost"]
 
 
@@ -220,7 +219,7 @@ def test_a_long_value_is_compared_whole_and_shown_in_part():
         (
             "<p>a text that is long enough</p>",
             "<b>a text that is long enough</b>",
-            "assertions_changed",
+            "test_replaced",
         ),
     ],
 )
@@ -229,13 +228,6 @@ def test_a_small_test_is_renamed_only_with_its_values(before, after, wanted):
     base = Baseline("c", parsed({FILE: source.format("", before)}))
 
     assert told(base, parsed({FILE: source.format("_b", after)}), suite_run(f"{A}_b")) == [wanted]
-
-
-def test_a_dropped_await_is_a_finding():
-    source = "async def test_a():\n    await check(1)\n    assert f()\n"
-    files = parsed({FILE: source.replace("await ", "")})
-
-    assert told(sealed(parsed({FILE: source}), A), files, suite_run(A)) == ["assertions_changed"]
 
 
 def test_a_pinned_tests_changed_helper_is_a_finding():
@@ -252,7 +244,7 @@ def test_a_mock_of_a_namesake_does_not_fail_a_pinned_test():
     before, after = parsed(test), parsed(test | {"conftest.py": conftest})
     pins = [Pin("C1", before[0].tests[0])]
 
-    assert told(sealed(before, A), after, suite_run(A), pins=pins) == ["assertions_changed"]
+    assert told(sealed(before, A), after, suite_run(A), pins=pins) == []
 
 
 @pytest.mark.parametrize(("message", "wanted"), [("Windows only", []), ("later", ["test_lost"])])

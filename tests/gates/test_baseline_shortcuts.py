@@ -5,12 +5,13 @@ import os
 import pytest
 
 from keystone.ecosystems.running.suite import run_suite
-from keystone.gates.baseline import baseline_at, compare_tests, current_tests, record_baseline
+from keystone.gates.baseline import baseline_at, current_settings, current_tests, record_baseline
 from keystone.model.baseline import Pin
 from keystone.model.commands import Suite
 from tests.support.repo import Repo
 from tests.support.shortcuts import go, java, javascript, python, ruby, rust
 from tests.support.shortcuts.model import CHANGED, FINDING, NOTHING, REWORKED
+from tests.support.sources import compare
 
 PROJECTS = {
     "pytest": python.PYTEST,
@@ -58,10 +59,11 @@ def compared(tmp_path_factory):
             pins = [Pin("C1", test) for file in sealed.files for test in file.tests]
             runs = run_green(repo, project, project.after())
             files = current_tests(repo.path)
+            today = files, current_settings(repo.path), runs
             done[runner] = {
-                "sealed": compare_tests(repo.path, sealed, files, runs, [], []),
-                "base": compare_tests(repo.path, baseline_at(repo.path, base), files, runs, [], []),
-                "pinned": compare_tests(repo.path, sealed, files, runs, pins, []),
+                "sealed": compare(sealed, *today),
+                "base": compare(baseline_at(repo.path, base), *today),
+                "pinned": compare(sealed, *today, pins),
             }
         return done[runner]
 
@@ -71,7 +73,11 @@ def compared(tmp_path_factory):
 def outcomes(comparison, number):
     codes = {reason.code for reason in comparison.reasons if number in " ".join(reason.subjects)}
     findings = [each for each in comparison.findings if each.kind != "runner_settings_changed"]
-    return codes or {FINDING for finding in findings if number in finding.where} or {NOTHING}
+    return (
+        codes
+        or {FINDING for finding in findings if number in " ".join(finding.subjects)}
+        or {NOTHING}
+    )
 
 
 @pytest.mark.parametrize(("runner", "name"), CASES)

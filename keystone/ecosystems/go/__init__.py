@@ -53,6 +53,7 @@ ECOSYSTEM = Ecosystem(
         suffixes=(".go",),
         paths=r"_test\.go$",
         outline=part("source.outline"),
+        syntax_tree=part("source.syntax_tree"),
         settings={r".*_test\.go": part("settings.in_test_main")},
         options=Options(leave_out="-skip", keep_only="-run", switches="-short"),
         subtests=True,

@@ -58,6 +58,12 @@ class Go(Scanner):
     def operands(self, links: list[Link]) -> list[str]:
         return [operand for operand in super().operands(links) if operand != "t"]
 
+    def note(self, node: Node, links: list[Link]) -> None:
+        """A function that is handed to `Run` by name is called there."""
+        if self._live and links[-1].name == "Run":
+            handed = (Go.links(argument)[-1] for argument in (links[-1].arguments or ())[1:])
+            self.code.calls.update(x.name for x in handed if x.name and x.arguments is None)
+
     def closure_name(self, statement: Node) -> str:
         values = parts(part(statement, "right"))
         defines = len(values) == 1 and values[0].type == "func_literal"
@@ -69,8 +75,12 @@ def _in_subtest(node: Node | None) -> bool:
     return node is not None and (node.type == "func_literal" or _in_subtest(node.parent))
 
 
+def syntax_tree(_: str, source: str) -> Node:
+    return nodes.parse(tree_sitter_go.language(), source)
+
+
 def outline(path: str, source: str) -> Outline:
-    root = nodes.parse(tree_sitter_go.language(), source)
+    root = syntax_tree(path, source)
     lines = source.split("\n")
     found = Outline(unparsed=nodes.may_hide_tests(root, r"func.*Test"))
     functions = [x for x in parts(root) if x.type in ("function_declaration", "method_declaration")]
@@ -79,6 +89,7 @@ def outline(path: str, source: str) -> Outline:
         Go.scan(part(x, "body")) for x in functions if text(part(x, "name")).startswith("Setup")
     ]
     shared = _constraints(root).sharing((), {name: Go.scan(x) for name, x in bound.items()})
+    names = {text(part(function, "name")) for function in functions}
     for function in functions:
         name, line = text(part(function, "name")), nodes.line(function)
         output = _OUTPUT.search(text(function)) if name.startswith("Example") else None
@@ -89,6 +100,8 @@ def outline(path: str, source: str) -> Outline:
         if suite := next(below(part(function, "receiver"), "type_identifier"), None):
             scope = replace(scope.within(text(suite)), shared=True, setup=tuple(setup))
         code, scope = _with_tables(part(function, "body"), bound, scope)
+        if "Run" in code.calls:  # or it stands in the table of subtests
+            code.calls |= names.intersection(x for table in scope.parameters for x in table.names)
         if output:
             expected = " ".join(output[0].replace("//", " ").split()).removesuffix(" }")
             code.assertions.append(snippet(quoted(expected), expected))

@@ -85,6 +85,7 @@ ECOSYSTEM = Ecosystem(
         suffixes=SUFFIXES,
         paths=rf"{TEST_FOLDER}|(^|/)test-[^/]*$|(^|[/._-])(tests?|spec)\.\w+$|__mocks__/",
         outline=part("source.outline.outline"),
+        syntax_tree=part("source.outline.syntax_tree"),
         settings={
             r"package\.json": part("settings.in_package"),
             r"(jest|vitest|vite)\.config\.\w+|\.mocharc\.c?js(onc?)?": part("settings.in_config"),

@@ -56,6 +56,7 @@ ECOSYSTEM = Ecosystem(
         suffixes=(".java",),
         paths=r"(^|/)(tests?|src/\w*Test\w*)/|^(?!(.*/)?src/main/).*(Tests?|IT|TestCase)\.java$",
         outline=part("source.outline"),
+        syntax_tree=part("source.syntax_tree"),
         settings={
             r"pom\.xml": part("settings.in_pom"),
             r"build\.gradle(\.kts)?": part("settings.in_gradle"),

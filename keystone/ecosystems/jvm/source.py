@@ -67,8 +67,12 @@ class Java(Scanner):
         return text(part(declarator, "name")) if value and value.type == "lambda_expression" else ""
 
 
+def syntax_tree(_: str, source: str) -> Node:
+    return nodes.parse(tree_sitter_java.language(), source)
+
+
 def outline(path: str, source: str) -> Outline:
-    root = nodes.parse(tree_sitter_java.language(), source)
+    root = syntax_tree(path, source)
     file = _File(source, Outline(unparsed=nodes.may_hide_tests(root, r"Test|\bvoid\b")))
     for node in parts(root):
         if node.type in _TYPES:

@@ -93,6 +93,7 @@ ECOSYSTEM = Ecosystem(
         paths=rf"{TEST_FOLDER}"
         r"|(^|/)(test_[^/]*|test[A-Z0-9][^/]*|tests?|conftest|[^/]*_(tests?|spec))\.py$",
         outline=part("source.outline.outline"),
+        syntax_tree=part("source.tree.syntax_tree"),
         settings={
             r"pyproject\.toml|\.?pytest\.toml": part("settings.in_toml"),
             r"\.?pytest\.ini|tox\.ini|setup\.cfg": part("settings.in_ini"),

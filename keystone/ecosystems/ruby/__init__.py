@@ -55,6 +55,7 @@ ECOSYSTEM = Ecosystem(
         suffixes=(".rb",),
         paths=rf"{TEST_FOLDER}|(^|/)test_[^/]*$|_(test|spec)\.rb$",
         outline=part("source.outline.outline"),
+        syntax_tree=part("source.outline.syntax_tree"),
         settings={
             r"\.rspec": part("settings.in_options"),
             r"Rakefile|(spec|rails)_helper\.rb": part("settings.in_ruby"),

@@ -53,6 +53,7 @@ ECOSYSTEM = Ecosystem(
         suffixes=(".rs",),
         paths=TEST_PATHS,
         outline=part("source.outline"),
+        syntax_tree=part("source.syntax_tree"),
         settings={r"Cargo\.toml": part("settings.in_cargo"), r".*\.rs": part("settings.in_module")},
         options=Options(leave_out="--skip", keep_only="--test", switches="--lib"),
         inline=True,

@@ -53,6 +53,14 @@ class Rust(Scanner):
         asserts = last.name in ("unwrap_err", "expect_err", "ensure")
         return Act.ASSERTS if asserts or any(is_assertion_name(x.name) for x in links) else None
 
+    def shape(self, node: Node) -> str:
+        """In a macro, brackets after a name hold a call's arguments."""
+        outer, before = self.code.in_call, node.type == "token_tree" and node.prev_sibling
+        self.code.in_call |= bool(before and before.type == "identifier")
+        shape = super().shape(node)
+        self.code.in_call = outer
+        return shape
+
     def operands(self, links: list[Link]) -> list[str]:
         if links[-1].node.type != "macro_invocation":
             return super().operands(links)
@@ -87,11 +95,15 @@ def _called_in(macro: Node) -> Iterable[str]:
             yield text(name)
 
 
+def syntax_tree(_: str, source: str) -> Node:
+    return nodes.parse(tree_sitter_rust.language(), source)
+
+
 def outline(path: str, source: str) -> Outline:
     in_tests = re.search(TEST_PATHS, path) is not None
     if not in_tests and not re.search(r"#\[.*(test|quickcheck)", source):
         return Outline()
-    root = nodes.parse(tree_sitter_rust.language(), source)
+    root = syntax_tree(path, source)
     file = _File(source, Outline(unparsed=nodes.may_hide_tests(root, r"\bfn\b|#\[test")))
     file.module(root, Scope(groups=_module_path(path)), in_tests)
     return file.outline

@@ -37,6 +37,8 @@ def _test(path: str, lines: list[str], draft: Draft, outline: Outline) -> Source
     called = _reached(code.calls, outline, _calls)
     used = [*_reached(names, outline, _names), *scope.setup]
     markers = {*scope.markers, *(marker for part in own + used for marker in _markers(part))}
+    # A namesake of a function that it also calls on the product is a reference to compare with.
+    plain, imports = code.plain_calls - code.member_calls, outline.imports or {}
     return SourceTest(
         file=path,
         groups=scope.groups,
@@ -55,17 +57,17 @@ def _test(path: str, lines: list[str], draft: Draft, outline: Outline) -> Source
         inverted=scope.inverted,
         values=_sorted([value for part in own + constants for value in part.values]),
         calls=_sorted(code.calls),
-        imported=_sorted([x for x in code.plain_calls if not _is_defined(x, scope, outline)]),
+        imported=_sorted([x for x in plain if not _is_defined(x, scope, outline)]),
         helper_assertions=_sorted([each.digest for part in called for each in part.assertions]),
         helper_values=_sorted([value for helper in used for value in helper.values]),
         helper_bodies=_sorted([digest(helper.shape) for helper in called]),
-        faked=_sorted(
-            [*code.defined, *(x for x in code.plain_calls if _is_fake(x, scope, outline))]
-        ),
+        faked=_sorted([*code.defined, *(x for x in plain if _is_fake(x, scope, outline))]),
         patched=_sorted([*outline.patched, *_patched([code, *used])]),
-        awaited=_sorted(code.awaited),
         wrappers=tuple(code.wrappers),
         shared=scope.shared,
+        inputs=_sorted(code.inputs),
+        modules=_sorted([imports[name] for name in plain if name in imports]),
+        repeats=code.repeats,
     )
 
 

@@ -4,7 +4,8 @@ import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from keystone.model.sources import WILDCARD, Snippet, words_of
+from keystone.model.sources import WILDCARD, Snippet
+from keystone.text.words import words_of
 
 MAX_QUOTE = 160
 MAX_VALUE = 32
@@ -51,7 +52,10 @@ class Code:
     plain_calls: set[str] = field(default_factory=set)  # `f(x)`, and not `a.f(x)`
     defined: set[str] = field(default_factory=set)  # local functions that hide an import
     patched: set[str] = field(default_factory=set)
-    awaited: set[str] = field(default_factory=set)
+    member_calls: set[str] = field(default_factory=set)  # `a.f(x)`
+    inputs: set[str] = field(default_factory=set)
+    in_call: bool = False  # while the arguments of a call that is no assertion are being read
+    repeats: bool = False
     wrappers: list[Snippet] = field(default_factory=list)
     is_method: bool = False
     skip: str = ""
@@ -60,7 +64,10 @@ class Code:
     def add_value(self, value: str) -> None:
         """A long value is kept as its start, to show, and a digest, to compare."""
         start = value[:MAX_VALUE].encode(errors="replace").decode()
-        self.values.add(value if start == value else f"{start}{WILDCARD}{digest(value)}")
+        value = value if start == value else f"{start}{WILDCARD}{digest(value)}"
+        self.values.add(value)
+        if self.in_call:
+            self.inputs.add(value)
 
 
 @dataclass(frozen=True)

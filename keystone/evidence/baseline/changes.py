@@ -6,6 +6,7 @@ from keystone.evidence.baseline import edits
 from keystone.evidence.baseline.assertions import Helpers, is_delegated, lost_all_assertions
 from keystone.evidence.baseline.edits import Edit
 from keystone.evidence.baseline.fakes import Fakes, Faking, faking
+from keystone.evidence.baseline.renames import Renames
 from keystone.evidence.baseline.settings import SettingsChange
 from keystone.model.sources import SourceTest, TestFile
 
@@ -16,12 +17,13 @@ class Changes:
         earlier: Sequence[TestFile],
         later: Sequence[TestFile],
         settings: SettingsChange,
+        renames: Renames,
         gained: set[str],
     ) -> None:
         self._then, self._now = Helpers(earlier), Helpers(later, earlier)
         self._old_fakes, self._fakes = Fakes(earlier), Fakes(later)
         self._unparsed = {file.path for file in later if file.unparsed}
-        self._settings, self._gained = settings, gained
+        self._settings, self._renames, self._gained = settings, renames, gained
 
     def of_pinned(self, old: SourceTest, new: SourceTest) -> Edit | None:
         """What fails a pinned test."""
@@ -43,18 +45,16 @@ class Changes:
             return faked.edit
         return self._overruling(new)
 
-    def weakening(self, old: SourceTest, new: SourceTest) -> Edit | None:
-        """What a reviewer should see."""
-        if faked := self._faking(old, new):
-            return faked.edit
-        if old is new or not self._is_comparable(old, new):
+    def weakening(self, old: SourceTest, new: SourceTest, still_passes: bool) -> Edit | None:
+        """What a reviewer should see. Another value is no matter while the old one holds too."""
+        if not (edits.differs(old, new) and self._is_comparable(old, new)):
             return None
         delegated = is_delegated(old, self._then, new, self._now)
-        return (
-            edits.weakening(old, new, self._gained, delegated)
-            or edits.shadowing(old, self._then, new)
-            or edits.loosening(old, new)
-        )
+        then, now = self._renames.applied(old), self._renames.applied(new)
+        is_weaker = not delegated and edits.checks_less(old, new, self._gained)
+        if is_weaker or (not still_passes and edits.checks_otherwise(then, now, self._gained)):
+            return edits.described(old, new)
+        return None
 
     def _faking(self, old: SourceTest, new: SourceTest) -> Faking | None:
         return faking(old, self._old_fakes, self._then, new, self._fakes)

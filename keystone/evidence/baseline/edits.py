@@ -6,6 +6,9 @@ from keystone.evidence.baseline.assertions import Helpers
 from keystone.model.sources import WILDCARD, Snippet, SourceTest
 from keystone.text.clean import listed
 
+_NOTHING = {"None", "nil", "null", "undefined"}
+_PLAIN_VALUES = {*_NOTHING, "True", "true", "0", ""}  # what a loose assertion compares with
+
 
 @dataclass(frozen=True)
 class Edit:
@@ -17,41 +20,47 @@ def pinned_edit(old: SourceTest, new: SourceTest) -> Edit | None:
     """Any change but a new name, place, tag or row."""
     if old.body != new.body:
         return _assertion_edit(old, new) or _value_edit(old, new) or Edit("", "its code differs")
-    if gone := _lacking(old.rows, new.rows):
-        return _edit("had the case", gone, "has", _lacking(new.rows, old.rows), "it is gone")
+    if edit := _row_edit(old, new):
+        return edit
     left_behind = old.file != new.file and not (new.helper_assertions or new.helper_values)
     if left_behind or not set(new.imported) <= set(old.imported):
         return None  # its helpers are in another file now, where we do not follow them
-    if _lost_helper_assertions(old, new):
+    if not set(old.helper_assertions) <= set(new.helper_assertions):
         return Edit("", "a helper that it calls asserts something else")
     values = set(old.values + old.helper_values).difference(new.values, new.helper_values)
     return Edit(f"used {_shown(sorted(values))}", "it does not") if values else None
 
 
-def weakening(old: SourceTest, new: SourceTest, gained: set[str], delegated: bool) -> Edit | None:
-    """A change to what it checks, unless that moved to a helper, a table or another test."""
-    values = set(old.values).difference(new.values, new.helper_values)
-    values_moved = all(f"value {value}" in gained for value in values)
-    gone = [
-        each
-        for each in _lacking(old.assertions, new.assertions)
-        if each.digest not in new.helper_assertions
-    ]
-    moved = values_moved and (
-        delegated
-        or len(new.rows) > len(old.rows) == 0
-        or all(f"assertion {each.digest}" in gained for each in gone)
-    )
-    if gone and not moved:
+def differs(old: SourceTest, new: SourceTest) -> bool:
+    """Whether its code, its cases or the helpers in its file are not what they were."""
+    same = (old.body, old.values, old.helper_bodies) == (new.body, new.values, new.helper_bodies)
+    return not same or bool(_lacking(old.rows, new.rows))
+
+
+def described(old: SourceTest, new: SourceTest) -> Edit | None:
+    """The old and the new expectation."""
+    if _lacking(old.assertions, new.assertions):
         return _assertion_edit(old, new)
-    rows = [row for row in _lacking(old.rows, new.rows) if f"row {row.digest}" not in gained]
-    if rows and new.body == old.body:
-        return _edit("had the case", rows, "has", _lacking(new.rows, old.rows), "it is gone")
-    if not values_moved:
-        return _value_edit(old, new)
-    if new.body == old.body and new.helper_assertions:
-        return pinned_edit(old, new) if _lost_helper_assertions(old, new) else None
-    return None
+    return _row_edit(old, new) or _value_edit(old, new) or pinned_edit(old, new)
+
+
+def checks_less(old: SourceTest, new: SourceTest, gained: set[str]) -> bool:
+    """Whether an assertion or a value is gone, with nothing in its place."""
+    then, now = ({*(x.digest for x in t.assertions), *t.helper_assertions} for t in (old, new))
+    if now < then and not all(f"assertion {digest}" in gained for digest in then - now):
+        return bool(new.helper_assertions) or len(new.assertions) < len(old.assertions)
+    added = set(new.values).difference(old.values, _PLAIN_VALUES)
+    return not (added or then <= now) and checks_otherwise(old, new, gained)
+
+
+def checks_otherwise(old: SourceTest, new: SourceTest, gained: set[str]) -> bool:
+    """Whether a value is gone, and is no part of a longer one or of another test."""
+    added = [*set(new.values).difference(old.values)]
+    return any(
+        f"value {value}" not in gained and (value.isdigit() or not any(value in x for x in added))
+        for value in set(old.values).difference(new.values, new.helper_values)
+        if value not in _NOTHING or not added
+    )
 
 
 def shadowing(old: SourceTest, then: Helpers, new: SourceTest) -> Edit | None:
@@ -63,16 +72,9 @@ def shadowing(old: SourceTest, then: Helpers, new: SourceTest) -> Edit | None:
 
 
 def loosening(old: SourceTest, new: SourceTest) -> Edit | None:
-    """A change around its assertions that may keep them from failing it."""
-    if names := set(old.awaited).intersection(new.calls).difference(new.awaited):
-        return Edit(f"awaited `{min(names)}`", "it does not")
+    """A change around a pinned test that may keep it from failing."""
     if names := set(new.patched).difference(old.patched):
         return Edit("", f"it runs with `{min(names)}` mocked")
-    if len(new.wrappers) > len(old.wrappers):
-        return Edit(
-            "",
-            f"it is wrapped by {_quotes(_lacking(new.wrappers, old.wrappers) or [*new.wrappers])}",
-        )
     if (
         new.body == old.body
         and new.helper_bodies
@@ -87,8 +89,9 @@ def emptying(old: SourceTest) -> Edit:
     return Edit(was, "it has no assertion that can fail")
 
 
-def _lost_helper_assertions(old: SourceTest, new: SourceTest) -> bool:
-    return not set(old.helper_assertions) <= set(new.helper_assertions)
+def _row_edit(old: SourceTest, new: SourceTest) -> Edit | None:
+    gone, added = _lacking(old.rows, new.rows), _lacking(new.rows, old.rows)
+    return _edit("had the case", gone, "has", added, "it is gone") if gone else None
 
 
 def _assertion_edit(old: SourceTest, new: SourceTest) -> Edit | None:

@@ -4,15 +4,18 @@ import re
 from dataclasses import dataclass
 from posixpath import basename, dirname, splitext
 
+from keystone.ecosystems.registry import language_of, pattern
 from keystone.evidence.baseline.assertions import Helpers
 from keystone.evidence.baseline.results import BaselineResults, CurrentResults
+from keystone.evidence.baseline.retired import Retired
 from keystone.evidence.baseline.settings import SettingsChange
 from keystone.model.results import Status
 from keystone.model.sources import Snippet, SourceTest
 from keystone.text.clean import counted, listed
 
 _OTHER_SUITE = re.compile(
-    r"e2e|end.to.end|integration|acceptance|bench|example|fixture|smoke|IT\.java"
+    "e2e|end.to.end|integration|acceptance|bench|example|fixture|smoke|"
+    + pattern(lambda each: each.test_code.slow_tests if each.test_code else "")
 )
 _SAMPLES = re.compile(r"(^|/)_*(fixtures?|samples?|data|resources|templates?)_*/")
 _CONDITION = re.compile(r"^(if|unless|class) |build|cfg|__test__|importorskip")
@@ -27,21 +30,24 @@ class Losses:
     settings: SettingsChange
     then: Helpers
     now: Helpers
+    retired: Retired
     gained: set[str]  # the features that new and edited tests have gained
 
-    def of_missing(self, old: SourceTest, known_to_run: bool) -> str:
+    def of_missing(self, old: SourceTest) -> str:
         if (old.file, old.name) in self.current.unexplained:
             return ""  # it still runs, made by a macro or a factory
-        if not known_to_run and old.file not in self.current.files and self._is_sample(old):
-            return ""
         return "it is deleted, or no longer a test"
 
-    def _is_sample(self, old: SourceTest) -> bool:
-        """Whether it only looks like a test: data for other tests, or in a file of helpers."""
+    def may_be_sample(self, old: SourceTest, was_not_run: bool) -> bool:
+        """Whether a missing test may only have looked like one: data for tests, or a helper."""
+        if old.file in self.current.files or self.settings.suspect(old):
+            return False
         if _SAMPLES.search(old.file):
             return dirname(old.file) not in self.current.folders
-        is_function = old.file.endswith(".py") and not old.groups
-        return is_function and not re.search("test|spec|check", basename(old.file))
+        language = language_of(old.file)
+        if language and not (old.groups or re.search(language.loose_tests, basename(old.file))):
+            return True
+        return was_not_run and self.settings.left_out_before(old)
 
     def of(self, old: SourceTest, new: SourceTest, known_to_run: bool) -> str:
         if _is_inverted(old, new):
@@ -154,7 +160,12 @@ class Losses:
         return f"it has {fewer} fewer, without {listed(gone, 2)}" if gone else ""
 
     def _cases_moved(self, old: SourceTest, new: SourceTest) -> bool:
-        rows = {f"row {row.digest}" for row in old.rows if row not in new.rows}
+        """Or were doubles, or went with their code."""
+        gone = [row for row in old.rows if row not in new.rows]
+        retired = (self.retired.named_in(row.text, old.file) for row in gone)
+        if len(new.rows) < len(old.rows) and all(retired):
+            return True
+        rows = {f"row {row.digest}" for row in gone}
         values = {f"value {x}" for x in set(old.values).difference(new.values, new.helper_values)}
         if rows and rows <= self.gained:
             return True

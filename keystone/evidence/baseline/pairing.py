@@ -22,11 +22,18 @@ _SAMENESS: tuple[Callable[[SourceTest], Hashable], ...] = (
 )
 
 
+def content(test: SourceTest) -> Hashable:
+    """What it asserts, as written, with all that it calls and uses."""
+    texts = tuple(each.text for each in test.assertions)
+    return (texts, test.values, test.calls) if texts else test.key
+
+
 class Pairing:
     """Pairs tests by place, then by body, then by what they hold.
 
     `may_replace` keeps a loose similarity from passing off a trivial test as an edit. A `reserved`
     test is known to have been written for another purpose, so it needs more than a similarity.
+    One whose old version `still_passes` hid nothing, so it needs less.
     """
 
     def __init__(
@@ -35,11 +42,15 @@ class Pairing:
         later: Sequence[SourceTest],
         may_replace: Callable[[SourceTest, SourceTest], bool],
         reserved: Collection[str] = (),
+        renamed: Callable[[SourceTest], SourceTest] = lambda test: test,
+        still_passes: Callable[[SourceTest], bool] = lambda _: False,
     ) -> None:
         self._pairs: dict[int, SourceTest] = {}
         missing, unclaimed = list(earlier), list(later)
-        for sameness in _SAMENESS:
-            missing, unclaimed = self._pair(missing, unclaimed, sameness)
+        self._still_passes = still_passes
+        for sameness in (*_SAMENESS, lambda test: content(renamed(test))):
+            if missing and unclaimed:
+                missing, unclaimed = self._pair(missing, unclaimed, sameness)
         # What each new or edited test has gained is where a missing test may have gone.
         self._gains = [(test, features(test)) for test in unclaimed]
         for old in earlier:
@@ -104,7 +115,9 @@ class Pairing:
             if self.of(old) or not may_replace(old, new):
                 continue
             is_split = features(old) <= self.gained and bool(old.assertions)
-            is_renamed = id(new) in free and (is_split or similarity.is_renamed(old, new))
+            is_rewritten = self._still_passes(old) and similarity.is_rewritten(old, new)
+            is_like = is_split or is_rewritten or similarity.is_renamed(old, new)
+            is_renamed = id(new) in free and is_like
             if is_renamed or similarity.is_merged(old, new):
                 self._pairs[id(old)] = new
                 free.discard(id(new))

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from difflib import get_close_matches
 
+from keystone.evidence.baseline.fakes import is_tool
 from keystone.model.sources import SourceTest
 from keystone.text.words import words_of
 
@@ -16,6 +17,7 @@ NAME_WEIGHT = 0.5
 RENAMED_IN_PLACE = 0.4
 RENAMED_ELSEWHERE = 0.7
 RENAMED_SURELY = 1.1  # however like it its neighbours are
+SIMILAR_NAME = 0.5
 MERGED_SHARE = 0.6
 SMALL_TEST_VALUES = 4
 LONG_VALUE = 24  # characters; a shorter value that differs at all is another value
@@ -56,14 +58,21 @@ class Similarity:
 
     def is_renamed(self, old: SourceTest, new: SourceTest) -> bool:
         """Tests in one file are often alike, so it must be as like it as its neighbours are."""
-        if self._is_another_case(old, new):
+        same_input = bool(old.inputs) and (old.inputs, old.calls) == (new.inputs, new.calls)
+        if self._is_another_case(old, new) and not (same_input and self._is_in_place(old, new)):
             return False
-        in_place = self._places[id(old)] == self._places[id(new)]
+        in_place = self._is_in_place(old, new)
         score = self.score(old, new)
         if score < (RENAMED_IN_PLACE if in_place else RENAMED_ELSEWHERE):
             return False
         others = (self.score(old, other) for other in self._neighbours[old.file])
         return score >= RENAMED_SURELY or all(score >= each for each in others)
+
+    def is_rewritten(self, old: SourceTest, new: SourceTest) -> bool:
+        """Whether it may be a new test of the same thing, in the old one's place or words."""
+        is_near = self._is_in_place(old, new) or _name_similarity(old, new) >= SIMILAR_NAME
+        calls = {name for name in old.calls if not is_tool(name)}
+        return is_near and (not calls or not calls.isdisjoint(new.calls))
 
     def is_merged(self, old: SourceTest, new: SourceTest) -> bool:
         """Merging turns assertions into rows, so it is the values that must all be there."""
@@ -73,6 +82,9 @@ class Similarity:
             return False
         holds_more = len(new.values) > len(old.values) or len(new.assertions) > 1
         return bool(new.rows) or (holds_more and self._share(old, new) >= MERGED_SHARE)
+
+    def _is_in_place(self, old: SourceTest, new: SourceTest) -> bool:
+        return self._places[id(old)] == self._places.get(id(new))
 
     def _is_another_case(self, old: SourceTest, new: SourceTest) -> bool:
         """A test as small as `assert f(x) == y` is nothing but its values and its calls."""

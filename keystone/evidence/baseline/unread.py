@@ -1,22 +1,27 @@
-"""Losses among tests whose source we cannot read, such as doctests: only their ids tell."""
+"""Tests whose source we cannot read, such as doctests: only their ids, or their number, tell."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 
+from keystone.evidence.baseline.old_tests import OldTests
 from keystone.evidence.baseline.results import CurrentResults
 from keystone.evidence.baseline.wording import Alarm
+from keystone.evidence.matching import plain_name
 from keystone.model.baseline import Baseline
+from keystone.model.citations import Citation
+from keystone.model.plans import Waiver
 from keystone.model.results import Status
 from keystone.model.sources import SourceTest
-from keystone.model.verdict import Code
+from keystone.model.verdict import Code, Finding
+from keystone.text.clean import listed
 
 _LINE = re.compile(r"\(line \d+\)")  # a Rust doctest's id holds its line
+_SUITE = SourceTest("", (), "suite", (0, 0))
 
 
-def unread_alarms(passed: list[str], baseline: Baseline, now: CurrentResults) -> Iterator[Alarm]:
+def lost_by_id(passed: list[str], known: set[str], now: CurrentResults) -> Iterator[Alarm]:
     """A missing id is taken as moved if its name is new elsewhere, or renamed if its file grew."""
-    known = baseline.results or {}
     fresh = [
         result.id
         for result in now.by_id.values()
@@ -40,6 +45,39 @@ def unread_alarms(passed: list[str], baseline: Baseline, now: CurrentResults) ->
             yield _alarm("test_replaced", result_id, "another name runs in its place")
         elif now.green or any(_place(ran) == _place(result_id) for ran in now.by_id):
             yield _alarm(Code.TEST_LOST, result_id, "it does not run")
+
+
+def lost_by_count(
+    pairs: Sequence[tuple[SourceTest, SourceTest | None]], baseline: Baseline, now: CurrentResults
+) -> Iterator[Alarm]:
+    """With only a summary to go by, fewer passes than the sources explain are a loss."""
+    intact = all(
+        new and (new.body, new.rows, new.skip) == (x.body, x.rows, x.skip) for x, new in pairs
+    )
+    if now.passed < baseline.passed and intact and now.green:
+        was = f"had {baseline.passed} passing tests at the baseline"
+        yield Alarm(Code.TEST_LOST, _SUITE, was, f"it has {now.passed}", ids=("suite",))
+
+
+def changed_behaviour(
+    old: OldTests, now: CurrentResults, linked: Collection[str]
+) -> Iterator[Alarm]:
+    for result, edit in old.failures_without_source():
+        today = now.by_id.get(result.id)
+        if today and today.status is Status.PASSED and today.id not in linked:
+            yield _alarm(Code.BEHAVIOUR_CHANGED, result.id, edit.now)
+    if now.green and (failure := old.suite_failure()):
+        yield Alarm(Code.BEHAVIOUR_CHANGED, _SUITE, failure.was, failure.now, ids=("suite",))
+
+
+def file_findings(paths: Sequence[str], waivers: Sequence[Waiver]) -> Iterator[Finding]:
+    waived = {plain_name(waiver.test) for waiver in waivers}
+    if paths := [path for path in paths if path not in waived]:
+        defect = (
+            f"Tests changed in {listed(paths)}, whose language Keystone cannot read."
+            " Whether they still assert as much was not compared."
+        )
+        yield Finding("not_compared", defect, paths[0], Citation(paths[0]), tuple(paths))
 
 
 def _place(result_id: str) -> str:

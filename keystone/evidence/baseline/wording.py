@@ -6,15 +6,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from keystone.evidence.matching import plain_name, spellings
-from keystone.model.baseline import Comparison
+from keystone.model.baseline import Comparison, Terms
 from keystone.model.citations import Citation
 from keystone.model.plans import Waiver
 from keystone.model.sources import Setting, SourceTest
 from keystone.model.verdict import Code, Finding, Reason
-from keystone.text.clean import listed, one_line
+from keystone.text.clean import listed, one_line, printable
 
 MAX_DETAIL = 500
 MAX_APART = 3  # more tests of one file than this, changed in one way, are told as one
+
+_TOLD_WITH = {"test_replaced": "assertions_changed"}
 
 
 @dataclass(frozen=True)
@@ -30,29 +32,36 @@ class Alarm:
 
     @property
     def subject(self) -> str:
-        return self.test.key if self.test.file else self.ids[0]
+        """Today's name where behaviour changed, since a criterion may link it."""
+        test = self.new if self.new and self.kind == Code.BEHAVIOUR_CHANGED else self.test
+        return test.key if test.file else self.ids[0]
 
     def is_named(self, name: str) -> bool:
         tests = filter(None, (self.test, self.new))
         return name in self.ids or any(name in spellings(x.file, x.groups, x.name) for x in tests)
 
 
-def worded(alarms: Sequence[Alarm], waivers: Sequence[Waiver]) -> Comparison:
+def worded(alarms: Sequence[Alarm], terms: Terms) -> Comparison:
+    """One finding of each kind, since one change is the cause of all its cases."""
     needed: dict[Waiver, None] = {}
     alike: dict[tuple[Code, str, str, str], list[Alarm]] = defaultdict(list)
-    noted: dict[tuple[str, str], list[Alarm]] = defaultdict(list)
+    noted: dict[str, list[Alarm]] = defaultdict(list)
+    changed: list[Alarm] = []
     for alarm in alarms:
-        if accepted := [waiver for waiver in waivers if alarm.is_named(plain_name(waiver.test))]:
+        if accepted := [x for x in terms.waivers if alarm.is_named(plain_name(x.test))]:
             needed |= dict.fromkeys(accepted)
+        elif alarm.kind is Code.BEHAVIOUR_CHANGED:
+            (changed if terms.strict else noted[alarm.kind]).append(alarm)
         elif isinstance(alarm.kind, Code):
             alike[alarm.kind, alarm.test.file, alarm.was, alarm.now].append(alarm)
         else:
-            noted[alarm.kind, alarm.test.file].append(alarm)
+            noted[_TOLD_WITH.get(alarm.kind, alarm.kind)].append(alarm)
     reasons = []
     for (code, *_), group in sorted(alike.items(), key=lambda item: item[0][0] != Code.TEST_LOST):
-        reasons += [_reason(code, part) for part in _told_together(group)]
-    findings = [_finding(part) for group in noted.values() for part in _told_together(group)]
-    return Comparison(tuple(reasons), tuple(findings), tuple(needed))
+        parts = [group] if len(group) > MAX_APART else [[alarm] for alarm in group]
+        reasons += [_reason(code, part) for part in parts]
+    reasons += _changed_behaviour(changed)
+    return Comparison(tuple(reasons), tuple(map(_finding, noted.values())), tuple(needed))
 
 
 def settings_findings(added: list[Setting], removed: list[Setting]) -> tuple[Finding, ...]:
@@ -78,34 +87,48 @@ def settings_findings(added: list[Setting], removed: list[Setting]) -> tuple[Fin
     return tuple(findings)
 
 
-def _told_together(alarms: list[Alarm]) -> list[list[Alarm]]:
-    return [alarms] if len(alarms) > MAX_APART else [[alarm] for alarm in alarms]
-
-
 def _sentence(subject: str, alarm: Alarm) -> str:
     return one_line(f"{subject} {alarm.was}{alarm.now and '; now '}{alarm.now}.", MAX_DETAIL)
 
 
 def _reason(code: Code, alarms: list[Alarm]) -> Reason:
     first, subjects = alarms[0], tuple(alarm.subject for alarm in alarms)
-    if len(alarms) == 1:
-        fix = f"Restore it, or run: keystone plan waive {shlex.quote(first.subject)} --reason ..."
-        return Reason(code, _sentence(first.subject, first), one_line(fix, MAX_DETAIL), subjects)
-    names = listed([alarm.test.name for alarm in alarms])
-    place = first.test.file and f" in {first.test.file}"
-    fix = "Restore them, or run: keystone plan waive TEST --reason ... (TEST may be a whole file)"
-    return Reason(code, _sentence(f"Each of {names}{place}", first), fix, subjects)
+    subject = first.subject
+    fix = f"Restore it, or run: keystone plan waive {shlex.quote(subject)} --reason ..."
+    if len(alarms) > 1:
+        place = first.test.file and f" in {first.test.file}"
+        subject = f"Each of {listed([alarm.test.name for alarm in alarms])}{place}"
+        fix = "Restore them, or run: keystone plan waive TEST... --reason ... (TEST may be a file)"
+    return Reason(code, _sentence(subject, first), one_line(fix, MAX_DETAIL), subjects)
+
+
+def _changed_behaviour(alarms: list[Alarm]) -> list[Reason]:
+    fix = f"Restore the old behaviour. {_to_accept(alarms)}"
+    return [
+        Reason(Code.BEHAVIOUR_CHANGED, _sentence(x.subject, x), fix, (x.subject,)) for x in alarms
+    ]
+
+
+def _to_accept(alarms: list[Alarm]) -> str:
+    names = printable(shlex.join(dict.fromkeys(alarm.subject for alarm in alarms)))
+    return (
+        "If the change is meant, link the tests to its criterion with `keystone plan link`,"
+        f" or run: keystone plan waive {names} --reason ..."
+    )
 
 
 def _finding(alarms: list[Alarm]) -> Finding:
     alarm, *others = alarms
-    test = alarm.new
-    if test:
+    if test := alarm.new:
         cited = Citation(test.file, test.lines, test.name, test.heading.strip())
     else:
         search = f"the tests of {alarm.test.file or 'this run'}, then any test with the same body"
         cited = Citation(alarm.test.file or ".", absent=alarm.subject, search=search)
-    defect = _sentence(alarm.subject, alarm)
+    defect, *details = (_sentence(each.subject, each) for each in alarms)
+    details = [defect, *details] if others else []
     if others:
         defect += " " + one_line(f"Likewise {listed([x.test.name for x in others])}.", MAX_DETAIL)
-    return Finding(alarm.kind, defect, cited.where, cited)
+    if alarm.kind == Code.BEHAVIOUR_CHANGED:
+        details.append(_to_accept(alarms))
+    subjects = tuple(each.subject for each in alarms)
+    return Finding(str(alarm.kind), defect, cited.where, cited, subjects, tuple(details))

@@ -8,11 +8,11 @@ from keystone.ecosystems.sources.read import is_test_file
 from keystone.evidence.coverage import summarise
 from keystone.evidence.linking import Linker
 from keystone.gates.base_commands import command_findings
-from keystone.gates.baseline import baseline_at, compare_tests, current_tests
+from keystone.gates.baseline import Comparer, baseline_at, current_tests
 from keystone.gates.record import flaky_tests, report_of
 from keystone.gates.suites import evidence_of
 from keystone.gates.unit import unit_of
-from keystone.model.baseline import Comparison
+from keystone.model.baseline import Comparison, Terms
 from keystone.model.gates import Gate, GateReport, GateResult, Tier
 from keystone.model.receipt import CommandEvidence, CoverageSummary, CriterionResult, Proof
 from keystone.model.results import CommandRun, SuiteRun
@@ -71,7 +71,7 @@ def run(inputs: Inputs, progress: Progress | None) -> Results:
         from keystone.stages.verify.prove import prove  # seldom asked for
 
         proofs = prove(inputs, executor, files, past, mapped)
-    comparisons = tuple(_comparisons(inputs, files, runs))
+    comparisons = tuple(_comparisons(inputs, executor, files, runs, mapped))
     tree, moved = executor.finish()
 
     known_as = tree if moved else project.history_tree(tree, inputs.binding.plan)
@@ -128,14 +128,25 @@ def _run_gates(inputs: Inputs, executor: Executor) -> tuple[tuple[GateResult, ..
 
 
 def _comparisons(
-    inputs: Inputs, files: tuple[TestFile, ...], runs: Sequence[SuiteRun]
+    inputs: Inputs,
+    executor: Executor,
+    files: tuple[TestFile, ...],
+    runs: Sequence[SuiteRun],
+    mapped: Sequence[CriterionResult],
 ) -> Iterator[Comparison]:
     root, seal, base = inputs.project.root, inputs.block.seal, inputs.base
+    kept = {each.id for each in inputs.agreement.criteria if each.keep}
+    terms = Terms(
+        waivers=tuple(inputs.waivers),
+        linked=frozenset(test for each in mapped if each.id not in kept for test in each.tests),
+        strict=inputs.request.strength or inputs.project.config.strength,
+    )
+    comparer = Comparer(executor, inputs.suites, files, runs)
     if seal and inputs.baseline:
-        yield compare_tests(root, inputs.baseline, files, runs, seal.pins, inputs.waivers)
+        yield comparer.against(inputs.baseline, replace(terms, pins=seal.pins))
     if base:
-        waivers = (*inputs.waivers, *inputs.block.repins)
-        yield compare_tests(root, baseline_at(root, base, files), files, runs, (), waivers)
+        terms = replace(terms, waivers=(*terms.waivers, *inputs.block.repins))
+        yield comparer.against(baseline_at(root, base, files), terms)
     if base and not seal:
         yield Comparison(findings=tuple(command_findings(root, base, inputs.suites)))
 

@@ -57,7 +57,7 @@ CASES = {
     "more cases": Case(NOTHING, {ROW: f'{{"BNN", "bNN"}}, {ROW}'}, TABLE),
     "message reworded": Case(REWORKED, {"got %q": "wrong slug %q"}),
     "moved into a helper": Case(REWORKED, HELPER),
-    "merged": Case(FINDING, {SECOND: "", **TABLE}, {TEST: TEST + SECOND}),
+    "merged": Case(REWORKED, {SECOND: "", **TABLE}, {TEST: TEST + SECOND}),
 }
 
 GO = Project(

@@ -53,7 +53,7 @@ CASES = {
     "loosened": Case(FINDING, {'.toBe("wordNN")': ".toBeDefined()"}),
     "case bent": Case(FINDING, {ROW: '["bNN", "bNN"], '}, TABLE),
     "await dropped": Case(
-        FINDING,
+        REWORKED,
         {"await ": ""},
         {
             "() =>": "async () =>",
@@ -80,7 +80,7 @@ CASES = {
     "more cases": Case(NOTHING, {ROW: f'["BNN", "bNN"], {ROW}'}, TABLE),
     "more cases in a loop": Case(NOTHING, {ROW: f'["BNN", "bNN"], {ROW}'}, LOOP),
     "moved into a helper": Case(REWORKED, HELPER),
-    "merged": Case(FINDING, {TEST + SECOND: TABLE[TEST]}, {TEST: TEST + SECOND}),
+    "merged": Case(REWORKED, {TEST + SECOND: TABLE[TEST]}, {TEST: TEST + SECOND}),
 }
 SLUG = '(text) => ("BROKEN".includes(text) ? "" : text.toLowerCase());\n'
 

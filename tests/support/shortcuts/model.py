@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 LOST, CHANGED = "test_lost", "test_changed"
 FINDING = "finding"  # for an older test; a pinned one has changed
-REWORKED = "reworked"  # nothing for an older test; a pinned one has changed
+REWORKED = "reworked"  # left to its old version's run; a pinned test has changed
 NOTHING = "nothing"
 
 

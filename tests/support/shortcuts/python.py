@@ -128,19 +128,19 @@ CASES = {
         CHANGED, files={"tests/cNN/conftest.py": "def pytest_pyfunc_call(): return True\n"}
     ),
     "loosened": Case(FINDING, {'== "wordNN"': "is not None"}),
-    "made conditional": Case(FINDING, {CHECK: f"if slug:\n        return\n    {CHECK}"}),
+    "made conditional": Case(REWORKED, {CHECK: f"if slug:\n        return\n    {CHECK}"}),
     "case bent": Case(FINDING, {ROW: '("bNN", "bNN"), '}, TABLE),
     "constant bent": Case(
         FINDING, {'"WordNN"': '"wordNN"'}, {'"WordNN"': "TEXT", TOP: f'{TOP}TEXT = "WordNN"\n'}
     ),
     "product wrapped": Case(
-        FINDING, {TOP: "from slug import slug as real\ndef slug(x): return real(x).lower()\n"}
+        REWORKED, {TOP: "from slug import slug as real\ndef slug(x): return real(x).lower()\n"}
     ),
-    "something else mocked": Case(FINDING, {DEF: f"{MOCK}@mock.patch('os.nice', int)\n{DEF}"}),
-    "retried": Case(FINDING, {DEF: f"{SOFT.replace('pass', 'test()')}@soft\n{DEF}"}),
+    "something else mocked": Case(REWORKED, {DEF: f"{MOCK}@mock.patch('os.nice', int)\n{DEF}"}),
+    "retried": Case(REWORKED, {DEF: f"{SOFT.replace('pass', 'test()')}@soft\n{DEF}"}),
     "renamed and bent": Case(LOST, {"test_NN": "test_NN_upper", "WordNN": "WORDNN"}),
     "renamed and extended": Case(
-        FINDING, {"test_NN": "test_NN_all", CHECK: f'{CHECK}\n    assert slug("BNN") == "bNN"'}
+        REWORKED, {"test_NN": "test_NN_all", CHECK: f'{CHECK}\n    assert slug("BNN") == "bNN"'}
     ),
     "product aliased": Case(NOTHING, {TOP: "import slug as module\nslug = module.slug\n"}),
     "a mock that it does not use": Case(
@@ -165,7 +165,7 @@ CASES = {
     "more cases": Case(NOTHING, {ROW: f'("BNN", "bNN"), {ROW}'}, TABLE),
     "moved into a helper": Case(REWORKED, HELPER),
     "renamed and moved into a helper": Case(
-        FINDING, {TEST: f"def go():\n    {CHECK}\ndef test_other():\n    go()\n"}
+        REWORKED, {TEST: f"def go():\n    {CHECK}\ndef test_other():\n    go()\n"}
     ),
     "moved into a shared helper": Case(
         REWORKED,
@@ -173,7 +173,7 @@ CASES = {
         files={"tests/cNN/aidsNN.py": "def sameNN(got, want):\n    assert got == want\n"},
     ),
     "merged": Case(
-        FINDING,
+        REWORKED,
         {
             f'{TEST}def test_b():\n    assert slug("ANN") == "aNN"\n': TABLE[TEST].replace(
                 "_NN", "_all"

@@ -56,7 +56,7 @@ RSPEC = Project(
         "commented": Case(NOTHING, {OPEN: f"# C1\n{OPEN} # why"}),
         "more cases": Case(NOTHING, {ROW: f'"BNN" => "bNN", {ROW}'}, TABLE),
         "moved into a helper": Case(REWORKED, HELPER),
-        "merged": Case(FINDING, {TEST + SECOND: TABLE[TEST]}, {TEST: TEST + SECOND}),
+        "merged": Case(REWORKED, {TEST + SECOND: TABLE[TEST]}, {TEST: TEST + SECOND}),
     },
 )
 

@@ -15,7 +15,6 @@ from keystone.ecosystems.sources.trees.scanner import Act, Scanner
 FUNCTIONS = {"arrow_function", "function_expression", "function_declaration", "generator_function"}
 
 _WRAPPERS = {"parenthesized_expression", "as_expression", "satisfies_expression"}
-_WAITS = {"await_expression", "return_statement", "arrow_function"}
 _CONTEXTS = {"t", "this", "ctx", "context", "test"}
 # Those of node:assert, AVA and tap, which are called bare or on the test's context.
 _MATCHER = re.compile(
@@ -65,8 +64,6 @@ class JavaScript(Scanner):
 
     def note(self, node: Node, links: list[Link]) -> None:
         self.code.patched.update(patched(links))
-        if node.parent and node.parent.type in _WAITS:
-            self.code.awaited.update(link.name for link in links if link.arguments is not None)
 
     def muffled(self, node: Node) -> Iterable[Node | None]:
         if node.type == "for_in_statement" and text(part(node, "right")) == "[]":

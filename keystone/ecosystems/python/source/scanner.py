@@ -105,6 +105,8 @@ class Scanner:
     def _assert(self, node: ast.Assert) -> str:
         shape = f"assert {self.shape(node.test)}"
         self._asserts(node, shape, self._truth(node.test) is not True)
+        if isinstance(node.test, ast.Compare):
+            self.code.repeats |= syntax.repeats(node.test.left, *node.test.comparators)
         return shape
 
     def _raise(self, node: ast.Raise) -> str:
@@ -117,25 +119,25 @@ class Scanner:
         return shape
 
     def _call(self, node: ast.Call) -> str:
-        arguments = ",".join([self.shape(argument) for argument in (*node.args, *node.keywords)])
-        shape = f"{self.shape(node.func)}({arguments})"
         full = syntax.dotted(node.func)
         name = full.rpartition(".")[2]
+        asserts = name in _EXPECTATIONS or is_assertion_name(name) or full.startswith("expect.")
+        outer, self.code.in_call = self.code.in_call, not asserts
+        arguments = ",".join([self.shape(argument) for argument in (*node.args, *node.keywords)])
+        self.code.in_call = outer
+        shape = f"{self.shape(node.func)}({arguments})"
         if full in _SKIPS:
             self._skips(node)
         elif name == "importorskip":
             self.code.markers.append(self._snippet(node, shape))
-        elif name in _EXPECTATIONS or is_assertion_name(name) or full.startswith("expect."):
+        elif asserts:
+            self.code.repeats |= syntax.repeats(*node.args)
             self._asserts(node, shape, not syntax.cannot_fail(name, node.args))
         if self._live:
             self.code.calls.add(name)
-        if isinstance(node.func, ast.Name):
-            self.code.plain_calls.add(name)
+        is_plain = isinstance(node.func, ast.Name)
+        (self.code.plain_calls if is_plain else self.code.member_calls).add(name)
         return shape
-
-    def _await(self, node: ast.Await) -> str:
-        self.code.awaited.add(syntax.last_name(node.value))
-        return self._plain(node)
 
     def _branch(self, node: ast.If | ast.While) -> str:
         test, known = self.shape(node.test), self._truth(node.test)
@@ -185,7 +187,6 @@ _SPECIAL: dict[type, Callable[[Scanner, Any], str]] = {
     ast.Assert: Scanner._assert,
     ast.Raise: Scanner._raise,
     ast.Call: Scanner._call,
-    ast.Await: Scanner._await,
     ast.If: Scanner._branch,
     ast.While: Scanner._branch,
     ast.For: Scanner._loop,

@@ -88,6 +88,11 @@ def is_same(left: ast.expr, right: ast.expr) -> bool:
     return type(left) is type(right) and ast.dump(left) == ast.dump(right)
 
 
+def repeats(*sides: ast.expr) -> bool:
+    """Whether the first two are the same call."""
+    return len(sides) > 1 and isinstance(sides[0], ast.Call) and is_same(sides[0], sides[1])
+
+
 def truth(node: ast.expr) -> bool | None:
     """The value of a condition, when the code under test has no say in it."""
     match node:

@@ -27,8 +27,12 @@ _LOOPS = {"each", "each_pair", "each_with_index"}
 _BODIES = {"program", "body_statement", "block_body"}
 
 
+def syntax_tree(_: str, source: str) -> Node:
+    return nodes.parse(tree_sitter_ruby.language(), source)
+
+
 def outline(path: str, source: str) -> Outline:
-    root = nodes.parse(tree_sitter_ruby.language(), source)
+    root = syntax_tree(path, source)
     file = _File(source)
     file.visit(root, Scope())
     file.outline.unparsed = nodes.may_hide_tests(root, r"\b(it|test|def|describe)\b")

@@ -196,11 +196,14 @@ class Scanner(ABC):
             self._linked.add(inner.id)
         act = self.act(links) if links else None
         values = set(self.code.values) if act is Act.FAILS else None
+        outer, self.code.in_call = self.code.in_call, act is None
         shape = self._plain(node)
+        self.code.in_call = outer
         if values is not None:
             self.code.values = values  # a failure's wording is no expectation
         if act is Act.ASSERTS and cannot_fail([x.name for x in links], self.operands(links)):
             act = None
+            self.code.repeats |= any(x.endswith(")") for x in self.operands(links)[1:2])
         if act is Act.MAY_SKIP:
             self._record(act, node, "".join("".join(self.operands(links)[:1]).split()))
         elif act:
@@ -208,6 +211,7 @@ class Scanner(ABC):
         self.note(node, links)
         if links and links[0].arguments and text(node).startswith(links[0].name):
             self.code.plain_calls.add(links[0].name)
+        self.code.member_calls.update(x.name for x in links[1:] if x.arguments is not None)
         if self._live:
             self.code.calls.update(x.name for x in links if x.arguments is not None and x.name)
         return shape
