@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from keystone.errors import KeystoneError, RefusedError
-from keystone.gates.memos import FULL_GATE, HOOK, KEPT_HOOK, stale_gate
+from keystone.gates.memos import HOOK, KEPT_HOOK, full_run, stale_gate
 from keystone.project.project import open_project
 from keystone.store import disk
 from keystone.store.history import HISTORY
@@ -72,7 +72,8 @@ def pre_push(root: Path, stdin_text: str) -> None:
         why = stale_gate(open_project(root), commit)
         if why and all(stale_gate(open_project(other), commit) for other in _in_worktrees(root)):
             first = "" if commit == head(root) else f"Check out {commit[:7]}, then "
-            fix = f"{first}run `{FULL_GATE}` with everything committed, and push again."
+            command = full_run(open_project(root))
+            fix = f"{first}run `{command}` with everything committed, and push again."
             raise RefusedError(f"{ref} was not pushed. {why}", fix[0].upper() + fix[1:])
 
 

@@ -1,6 +1,6 @@
 """Whether each criterion is met, and by what."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from keystone.evidence.linking import TestLink
@@ -22,11 +22,13 @@ class OtherEvidence:
     citations: Mapping[Citation, CheckedCitation] = field(default_factory=dict)
     statements: Mapping[str, str] = field(default_factory=dict)  # `--evidence`, by criterion
     exception: bool = False
+    quarantined: Collection[str] = ()  # tests that count neither way
 
 
 def assess(
     criterion: Criterion, links: Sequence[TestLink], other: OtherEvidence
 ) -> CriterionResult:
+    shown, links = links, _without(links, other.quarantined)
     commands = [link.target for link in criterion.links if link.kind is LinkKind.RUN]
     outcomes = [*map(_of_test, links), *(_of_command(x, other.commands.get(x)) for x in commands)]
     sources = {source.key: source for link in links for source in link.sources}
@@ -34,8 +36,9 @@ def assess(
         criterion.id,
         criterion.text,
         Met.NO_COVERAGE,
-        "no evidence was found",
+        f"{shown[0].name} is waived as flaky" if shown else "no evidence was found",
         expected=_expected(links, commands),
+        executed=any(link.results for link in links) or any(map(other.commands.get, commands)),
         tests=tuple(dict.fromkeys(test.id for link in links for test in link.results)),
         citations=tuple(map(cite, sources.values())),
     )
@@ -45,6 +48,18 @@ def assess(
         result = replace(result, result=met, evidence=said)
     return (
         _with_unexecuted(result, criterion, other) if result.result is Met.NO_COVERAGE else result
+    )
+
+
+def rests_on_commands(criteria: Sequence[Criterion]) -> bool:
+    """Whether `run:` lines are all that a plan asks to have executed, so it needs no tests."""
+    kinds = [{link.kind for link in each.links} for each in criteria]
+    return (
+        any(LinkKind.RUN in own for own in kinds)
+        and not any(LinkKind.TEST in own for own in kinds)
+        and all(
+            LinkKind.RUN in k or c.manual or c.minor for c, k in zip(criteria, kinds, strict=True)
+        )
     )
 
 
@@ -75,6 +90,15 @@ def unproven(results: Iterable[CriterionResult]) -> list[Reason]:
     return [Reason(Code.NO_COVERAGE, f"not proven: {detail}", fix, tuple(gap.id for gap in gaps))]
 
 
+def _without(links: Sequence[TestLink], tests: Collection[str]) -> list[TestLink]:
+    left = (tuple(x for x in link.results if x.id not in tests) for link in links)
+    return [
+        replace(link, results=results)
+        for link, results in zip(links, left, strict=True)
+        if results or not link.results
+    ]
+
+
 def _of_test(link: TestLink) -> tuple[Met, str]:
     if failed := [test for test in link.results if test.status is Status.FAILED]:
         return Met.FAIL, f"{failed[0].id} failed: {failed[0].message}".removesuffix(": ")
@@ -91,6 +115,8 @@ def _of_test(link: TestLink) -> tuple[Met, str]:
 def _of_command(command: str, run: CommandRun | None) -> tuple[Met, str]:
     if run is None:
         return Met.NO_COVERAGE, f"`{command}` was not run, since it rewrites files"
+    if run.unproven:
+        return Met.NO_COVERAGE, f"`{run.command}` exited 0, but {run.unproven}"
     if not (reasons := judge_command(run)):
         return Met.PASS, f"`{run.command}` exited 0"
     return Met.NO_COVERAGE if run.timed_out else Met.FAIL, reasons[0].detail

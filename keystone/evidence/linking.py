@@ -1,13 +1,13 @@
 """Which tests are each criterion's evidence: those it names, those that carry its id, its pins."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from keystone.ecosystems.registry import language_of
 from keystone.evidence.ids import IdFinder
-from keystone.evidence.matching import TestIndex, match_sources
+from keystone.evidence.matching import TestIndex, match_sources, plain_name
 from keystone.model.baseline import Pin
 from keystone.model.block import IdLink
 from keystone.model.plans import Criterion, Link, LinkKind
@@ -25,6 +25,7 @@ class Past:
     pins: tuple[Pin, ...] = ()
     baseline_tests: tuple[SourceTest, ...] = ()
     baseline_ids: Collection[str] | None = None
+    criteria: Mapping[str, str] = field(default_factory=dict)  # the base's, as texts by id
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class Linker:
         self._criteria = criteria
         self._past = past
         self._results = results
-        self._tests = [test for file in files for test in file.tests]
+        self.tests = [test for file in files for test in file.tests]
         self._source_of = match_sources(results, files)
         self._results_of: dict[str, list[TestResult]] = defaultdict(list)
         for result in results:
@@ -80,7 +81,8 @@ class Linker:
         self.ran = TestIndex(results, self._source_of)
 
     def links(self, criterion: Criterion) -> tuple[TestLink, ...]:
-        named = [self._named(x.target) for x in criterion.links if x.kind is LinkKind.TEST]
+        names = (link.target for link in criterion.links if link.kind is LinkKind.TEST)
+        named = [link for name in names for link in self._apart(self._named(name))]
         found = [*named, *self._carriers.get(criterion.id, ())]
         seen = {source.key for link in found for source in link.sources}
         pinned = (now for pin in self._pins[criterion.id] for now in self.today(pin.test))
@@ -112,7 +114,7 @@ class Linker:
     def candidates(self) -> list[SourceTest]:
         """The tests in which an id may count."""
         changed = self._past.changed
-        return [test for test in self._tests if changed is None or test.file in changed]
+        return [test for test in self.tests if changed is None or test.file in changed]
 
     def _named(self, name: str) -> TestLink:
         if results := self.ran.named(name):
@@ -123,6 +125,27 @@ class Linker:
         moved = tuple(now for test in self._former.named(name) for now in self.today(test))
         return TestLink(name, moved, tuple(r for now in moved for r in self._results_of[now.key]))
 
+    def _apart(self, link: TestLink) -> list[TestLink]:
+        """Tests that share a name are a link each, so that none can stand in for another."""
+        name = plain_name(link.name)
+        if any(result.name != name for result in link.results):
+            return [link]  # it names a file, a group or a parameter
+        tests: dict[object, list[TestResult]] = defaultdict(list)
+        for result in link.results:
+            source = self._source_of.get(result.id)
+            tests[source or (result.file, result.folder, result.groups)].append(result)
+        # One that this work wrote is surely meant, even if it did not run.
+        written = self._newly_defined.get(name, ()) if tests else ()
+        tests |= {test: [] for test in written if test not in tests}
+        if len(tests) < 2:
+            return [link]
+        return [
+            TestLink(test.key, (test,), tuple(results))
+            if isinstance(test, SourceTest)
+            else TestLink(results[0].id, (), tuple(results))
+            for test, results in tests.items()
+        ]
+
     def _link(self, test: SourceTest, by_id: bool = False) -> TestLink:
         return TestLink(test.key, (test,), tuple(self._results_of[test.key]), by_id)
 
@@ -130,14 +153,17 @@ class Linker:
     def _carriers(self) -> dict[str, list[TestLink]]:
         finder = IdFinder(criterion.id for criterion in self._criteria)
         texts = {criterion.id: criterion.text for criterion in self._criteria}
-        old = {(name, t.body) for t in self._past.base_tests for name in finder.ids_in(t.labels)}
+        # An id that a test carried at the base is earlier work's, unless that had this criterion.
+        carried = [(x, t) for t in self._past.base_tests for x in finder.ids_in(t.labels)]
+        old = {(name, test.body) for name, test in carried}
+        old |= {(x, t.key) for x, t in carried if self._past.criteria.get(x) != texts[x]}
         old |= {
             (x.criterion, x.body) for x in self._past.retired if texts.get(x.criterion) != x.text
         }
         carriers = defaultdict(list)
         for test in self.candidates:
             for name in finder.ids_in(test.labels):
-                if (name, test.body) not in old:
+                if old.isdisjoint(((name, test.body), (name, test.key))):
                     carriers[name].append(self._link(test, by_id=True))
         for result in self._results:
             for name in finder.ids_in(self._names_unseen_in_source(result)):
@@ -175,16 +201,24 @@ class Linker:
 
     @cached_property
     def _by_key(self) -> dict[str, SourceTest]:
-        return {test.key: test for test in self._tests}
+        return {test.key: test for test in self.tests}
 
     @cached_property
     def _defined(self) -> SourceIndex:
-        return SourceIndex(self._tests)
+        return SourceIndex(self.tests)
 
     @cached_property
     def _former(self) -> SourceIndex:
         past = self._past
         return SourceIndex((*past.base_tests, *past.baseline_tests, *(p.test for p in past.pins)))
+
+    @cached_property
+    def _newly_defined(self) -> dict[str, list[SourceTest]]:
+        by_name = defaultdict(list)
+        for test in self.candidates if self._past.changed is not None else ():
+            if (test.key, test.body) not in self._at_base and not test.shared:
+                by_name[test.name].append(test)
+        return by_name
 
     @cached_property
     def _newly_named(self) -> dict[str, list[SourceTest]]:

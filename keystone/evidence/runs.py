@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from keystone.ecosystems.registry import pattern
 from keystone.model.results import Channel, CommandRun, Counts, LoadError, Status, SuiteRun
@@ -24,6 +25,8 @@ UNKNOWN_RUNNER_FIX = (
     "Use a command that runs tests, or name its report file in .keystone/config.toml."
 )
 
+_NOT_THIS_CODE = "the tests did not run this checkout's code: they loaded "
+_INSTALL_IT = "Install this checkout, editable or linked, in an environment of its own."
 _MISSING_PROGRAM = re.compile(
     r"(?:sh|make(?:\[\d+\])?|env): (?:line \d+: |\d+: )?\S+: "
     r"(?:(?:command )?not found|No such file or directory)$"
@@ -76,6 +79,8 @@ def judge_command(run: CommandRun) -> tuple[Reason, ...]:
 
 def judge_run(run: SuiteRun) -> tuple[Reason, ...]:
     """Why a run of the tests is not green, in the verdict table's order; empty when it is."""
+    if run.other_copies:  # its failures say as little as its passes
+        return (Reason(Code.ENVIRONMENT, _NOT_THIS_CODE + listed(run.other_copies), _INSTALL_IT),)
     reasons = [*_failures(run)]
     if run.focus:
         reasons.append(_reason(Code.FOCUS_LEFT, f"a focus marker hid tests: {listed(run.focus)}"))
@@ -88,6 +93,12 @@ def judge_run(run: SuiteRun) -> tuple[Reason, ...]:
     return tuple(sorted(reasons, key=lambda reason: list(Code).index(reason.code)))
 
 
+def as_evidence(run: SuiteRun) -> CommandRun:
+    """A `run:` line that starts a test runner is held to what the runner reported."""
+    reasons = judge_run(run) if run.runners and run.process.exit_status == 0 else ()
+    return replace(run.process, unproven=reasons[0].detail if reasons else "")
+
+
 def evidence_line(run: SuiteRun | CommandRun) -> str:
     """The `pass:`, `fail:` or `skipped:` line for a run."""
     process = run.process if isinstance(run, SuiteRun) else run
@@ -97,6 +108,8 @@ def evidence_line(run: SuiteRun | CommandRun) -> str:
     is_weak = isinstance(run, SuiteRun) and run.channel is Channel.CONSOLE
     label = " (read from the console: weaker evidence)" if is_weak else ""
     label += " (it left a process running, which was ended)" if process.leaked else ""
+    if process.unproven:
+        return f"skipped: {head}: {process.unproven}"
     if not reasons:
         summary = _tally(run.counts) if isinstance(run, SuiteRun) else run.last_line or "no output"
         return f"pass: {head}: {summary}{label}"

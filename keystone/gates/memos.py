@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from keystone.evidence.memos import shortfall
 from keystone.model.commands import Kind, Source, Suite
 from keystone.model.config import Config
+from keystone.model.workflow import Builtin
 from keystone.project.project import Project
 from keystone.store.history import load_history
 from keystone.store.records import encode
@@ -16,6 +17,7 @@ from keystone.vcs.git import top_level
 from keystone.vcs.history import head
 
 FULL_GATE = "keystone gate --tier full"
+FULL_VERIFY = "keystone verify --full"
 HOOK = "pre-push"
 KEPT_HOOK = "pre-push.before-keystone"
 
@@ -30,6 +32,12 @@ def stale_gate(project: Project, commit: str | None = None) -> str:
     if why and commit == head(project.root) and not stale_gate(project):
         return _left_out_of(project, commit)
     return why
+
+
+def full_run(project: Project) -> str:
+    """The command that earns a full memo. While a review is to come, one run can serve both."""
+    is_due = project.state and project.state.next_skill in (Builtin.VERIFY, Builtin.REVIEW)
+    return FULL_VERIFY if is_due else FULL_GATE
 
 
 def _left_out_of(project: Project, commit: str) -> str:

@@ -33,9 +33,12 @@ def run_tests(
     *,
     coverage: bool = False,
     env: Mapping[str, str] | None = None,
+    label: str = "test",
 ) -> SuiteRun:
-    run = executor.run_tests(command, suite, coverage=coverage, env=env)
-    return replace(run, focus=_focus_in_sources(executor.project.root, run) or run.focus)
+    run = executor.run_tests(command, suite, coverage=coverage, env=env, label=label)
+    return replace(
+        run, focus=(run.tests and _focus_in_sources(executor.project.root, run)) or run.focus
+    )
 
 
 def evidence_of(executor: Executor, run: SuiteRun | CommandRun) -> CommandEvidence:

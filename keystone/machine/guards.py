@@ -95,7 +95,7 @@ def reviewed(facts: Facts, due: bool) -> Refusal | None:
 
 def full_gate(facts: Facts, due: bool) -> Refusal | None:
     stale = facts.stale_gate()
-    return Refusal(stale, "Run `keystone gate --tier full`.") if stale else None
+    return Refusal(stale, "Run `keystone verify --full`.") if stale else None
 
 
 GUARDS: dict[str, Guard] = {

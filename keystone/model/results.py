@@ -105,6 +105,7 @@ class CommandRun:
     first_error: str = ""  # the line of the output that best says what went wrong
     last_line: str = ""
     leaked: bool = False  # it left a process running, which we ended
+    unproven: str = ""  # why an exit of 0 proves nothing, as when its runner passed no test
 
     @property
     def timed_out(self) -> bool:
@@ -126,4 +127,5 @@ class SuiteRun:
     found_no_tests: bool = False  # the runner said so, which explains a non-zero exit
     stopped_early: bool = False  # it stopped at a failure, as with `-x`
     focus: tuple[str, ...] = ()  # focus markers that hid tests, as `file:line` or a description
+    other_copies: tuple[str, ...] = ()  # the project's code that was loaded from elsewhere
     coverage: LineCoverage = LineCoverage(unavailable="not measured")

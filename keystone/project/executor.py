@@ -57,12 +57,13 @@ class Executor:
         *,
         coverage: bool = False,
         env: Mapping[str, str] | None = None,
+        label: str = "test",
     ) -> SuiteRun:
         return run_suite(
             command,
             suite,
             root=self._root,
-            log=self.new_log("test"),
+            log=self.new_log(label),
             timeout=self.project.config.timeout,
             coverage=coverage,
             env=self._env | dict(env or {}),

@@ -63,7 +63,8 @@ def _criteria(receipt: Receipt) -> list[str]:
 
 
 def _criterion(criterion: CriterionResult) -> str:
-    note = criterion.proof or ("" if criterion.executed else "not executed")
+    is_stated = criterion.result is Met.PASS and not criterion.executed
+    note = criterion.proof or ("not executed" if is_stated else "")
     line = f"{criterion.result} {criterion.id}: {one_line(criterion.text, 70)}"
     return line + (f" ({note})" if note else "")
 

@@ -17,10 +17,10 @@ def check_verified(project: Project) -> None:
 
 
 def check_gated(project: Project, ref: str | None) -> None:
-    from keystone.gates.memos import stale_gate
+    from keystone.gates.memos import full_run, stale_gate
 
     commit = resolve(project.root, ref) if ref else None
     if ref and not commit:
         raise KeystoneError(f"{ref} is not a commit here.", "Name a commit, a branch or a tag.")
     if stale := stale_gate(project, commit):
-        raise RefusedError(stale, "Run `keystone gate --tier full`.")
+        raise RefusedError(stale, f"Run `{full_run(project)}`.")

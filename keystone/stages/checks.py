@@ -1,6 +1,6 @@
 """Running what a plan calls for: each suite's tests, and the commands of its `run:` lines."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from keystone.ecosystems import registry
@@ -9,7 +9,9 @@ from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.commands.rewriting import rewriting_part
 from keystone.ecosystems.commands.wrappers import unwrap
 from keystone.ecosystems.running.environment import survey_env
+from keystone.evidence.criteria import rests_on_commands
 from keystone.evidence.linking import Linker
+from keystone.evidence.runs import as_evidence
 from keystone.gates.suites import run_tests
 from keystone.model.commands import Command, Kind, Obstacle, Source, Suite
 from keystone.model.plans import Criterion, LinkKind
@@ -30,9 +32,11 @@ _OPAQUE = {
 }
 
 
-def lack_of_command(suites: Iterable[Suite]) -> list[Reason]:
+def lack_of_command(suites: Iterable[Suite], criteria: Sequence[Criterion] = ()) -> list[Reason]:
     """Why the tests cannot run. In a monorepo, a suite may say that it has none."""
     commands = [(suite.name, suite.commands[Kind.TEST]) for suite in suites]
+    if rests_on_commands(criteria):
+        commands = [(name, x) for name, x in commands if x.obstacle is not Obstacle.ABSENT]
     can_run = any(command.command for _, command in commands)
     return [
         Reason(
@@ -94,7 +98,7 @@ def run_linked_commands(executor: Executor, criteria: Iterable[Criterion]) -> di
     root = executor.project.root
     commands = (x.target for each in criteria for x in each.links if x.kind is LinkKind.RUN)
     return {
-        command: executor.run_command(command, "run")
+        command: as_evidence(run_tests(executor, command, Suite("", ".", {}), label="run"))
         for command in dict.fromkeys(commands)
         if not rewriting_part(command, Folder(root, root))
     }

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from keystone.evidence import agreement as rules
 from keystone.evidence.conformance import conformance_findings, conformance_reasons
-from keystone.evidence.criteria import judge_linked, unproven
+from keystone.evidence.criteria import judge_linked, rests_on_commands, unproven
 from keystone.evidence.failures import judge_runs
 from keystone.evidence.proofs import with_proofs
 from keystone.evidence.verdict import decide, in_order
@@ -105,9 +105,12 @@ def _run_reasons(inputs: Inputs, results: Results) -> Iterator[Reason]:
     waived = {test.id for each in inputs.waivers for test in results.linker.ran.named(each.test)}
     before = inputs.baseline.results if inputs.baseline else None
     is_one_program = results.single_program.__contains__
+    has_tests = results.report.counts.total or results.linker.tests
+    needs_no_tests = inputs.exception or (
+        not has_tests and rests_on_commands(inputs.agreement.criteria)
+    )
     for reason in judge_runs(results.report.runs, before, linked, waived, is_one_program):
-        # Under a controlled exception, a project need not have any tests.
-        if not (inputs.exception and reason.code is Code.NO_TESTS_RAN):
+        if not (needs_no_tests and reason.code is Code.NO_TESTS_RAN):
             yield reason
     for run in results.commands.values():
         yield from judge_linked(run)

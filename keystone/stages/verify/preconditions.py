@@ -18,7 +18,7 @@ def obstacles(inputs: Inputs) -> Iterator[Reason]:
         detail = f"the status of {inputs.spec.path} is {inputs.spec.status or 'not stated'}"
         fix = "Have its owner approve it (`status: approved`), or leave out `--spec`."
         yield Reason(Code.SPEC_NOT_APPROVED, detail, fix)
-    for reason in checks.lack_of_command(inputs.suites):
+    for reason in checks.lack_of_command(inputs.suites, inputs.agreement.criteria):
         if not (inputs.exception and reason.code is Code.NO_COMMAND):
             yield reason
     if not inputs.agreement.criteria:

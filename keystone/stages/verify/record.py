@@ -27,6 +27,7 @@ from keystone.text.secrets import secret_values
 
 MOST_NAMES_IN_AN_EVENT = 50
 
+_LINK = "keystone plan link"
 _DECISIONS = {
     Result.PASS: Decision.PASS,
     Result.FAIL_BUG: Decision.FAIL_BUG,
@@ -69,6 +70,9 @@ def _record(inputs: Inputs, receipt: Receipt, linker: Linker | None) -> Verifica
         receipt = replace(receipt, next_skill=destination(work, entry), block=entry.block.id)
         receipts.save_receipt(inputs.project.root, receipt, verification_report(receipt))
         step = record(work, entry)
+    is_unlinked = any(x.result is Met.NO_COVERAGE and not x.executed for x in receipt.criteria)
+    if is_unlinked and {reason.code for reason in receipt.reasons} == {Code.NO_COVERAGE}:
+        step = replace(step, next_command=_LINK)  # the plan itself may well be right
     return Verification(receipt, step, f"{receipts.run_folder(receipt.id)}/{receipts.REPORT}")
 
 
