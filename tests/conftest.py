@@ -25,7 +25,10 @@ INHERITED = ("GIT_", "GITHUB_", "KEYSTONE_", "PROJECT_", "COVERAGE_", "PYTEST_XD
 
 
 def pytest_collection_modifyitems(items):
-    """`toolchain("go")` names programs on PATH; `toolchain("node_modules")` the JS runners."""
+    """`toolchain("go", "gem:simplecov", "npm:jest")` names programs on PATH, and packages.
+
+    npm packages are looked for in $NODE_MODULES; "node_modules" stands for all three JS runners.
+    """
     for item in items:
         needed = (name for marker in item.iter_markers("toolchain") for name in marker.args)
         if missing := ", ".join(name for name in needed if not is_installed(name)):
@@ -37,15 +40,26 @@ def pytest_collection_modifyitems(items):
 
 @functools.cache
 def is_installed(name):
+    kind, _, package = name.partition(":")
     if name == "node_modules":
-        return "NODE_MODULES" in os.environ
+        return all(map(is_installed, ("npm", "npm:jest", "npm:vitest", "npm:mocha")))
     if name == "eslint":
-        return is_installed("node_modules") and Path(os.environ["NODE_MODULES"], name).is_dir()
-    if name == "cargo-clippy" and shutil.which(name):  # rustup has a stand-in until it is added
-        return subprocess.run([name, "--version"], capture_output=True).returncode == 0
+        return is_installed("npm:eslint")
     if name == "maven_repository":
         return "maven.repo.local" in os.environ.get("MAVEN_OPTS", "")
+    if name == "cargo-clippy":  # rustup has a stand-in until it is added
+        return succeeds(name, "--version")
+    if kind == "gem" and package:
+        return succeeds("ruby", "-e", f"gem {package!r}")
+    if kind == "npm" and package:
+        return "NODE_MODULES" in os.environ and Path(os.environ["NODE_MODULES"], package).is_dir()
     return Path(sys.executable).with_name(name).exists() or shutil.which(name) is not None
+
+
+def succeeds(*words):
+    return (
+        bool(shutil.which(words[0])) and not subprocess.run(words, capture_output=True).returncode
+    )
 
 
 @pytest.fixture(autouse=True, scope="session")

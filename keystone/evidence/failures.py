@@ -47,9 +47,11 @@ def judge_runs(
 def flaky(
     tests: Sequence[TestResult], failed_before: Collection[str], earlier: Iterable[TestResult]
 ) -> tuple[str, ...]:
-    """The tests that pass now and failed before, or the reverse, on one tree."""
+    """The tests that pass now and failed before, or the reverse, on one tree or in one run."""
     passed_before = {test.id for test in earlier if test.status is Status.PASSED}
-    mended = (t.id for t in tests if t.status is Status.PASSED and t.id in failed_before)
+    mended = (
+        t.id for t in tests if t.flaky or (t.status is Status.PASSED and t.id in failed_before)
+    )
     return (*mended, *(name for name in defects(tests) if name in passed_before))
 
 

@@ -1,19 +1,19 @@
 """Running the gates in their order, each over all suites."""
 
-import re
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from keystone.evidence.areas import touches_frontend
 from keystone.evidence.gates import cannot_run, judged, merged
-from keystone.evidence.runs import FIXES, judge_command
+from keystone.evidence.runs import judge_command, judge_run
 from keystone.gates.build import run_build
 from keystone.gates.lint.run import run_lint
 from keystone.gates.suites import evidence_of
 from keystone.model.commands import Kind, Obstacle, Suite
 from keystone.model.gates import Change, Gate, GateResult, Outcome, Tier
-from keystone.model.verdict import Code, Reason
+from keystone.model.results import Channel
 from keystone.project.executor import Executor
+from keystone.text.clean import listed
 
 KINDS = {
     Gate.LINT: Kind.LINT,
@@ -23,8 +23,6 @@ KINDS = {
     Gate.E2E: Kind.E2E,
 }
 FULL_ONLY = (Gate.BUILD, Gate.E2E)
-
-_ALL_SKIPPED = re.compile(r"\d+ skipped")  # Playwright ends with the passes, if there were any
 
 
 @dataclass(frozen=True)
@@ -84,9 +82,17 @@ class Gates:
             return run_lint(self.executor, suite, found.command, self.change, self.tier)
         if gate is Gate.BUILD:
             return run_build(self.executor, suite, found.command)
+        if gate is Gate.E2E:
+            return self._e2e(suite, found.command)
         run = self.executor.run_command(found.command, gate, suite.folder)
-        reasons = judge_command(run)
-        if gate is Gate.E2E and not reasons and _ALL_SKIPPED.fullmatch(run.last_line):
-            detail = f"no test ran: {run.last_line}"
-            reasons = (Reason(Code.NO_TESTS_RAN, detail, FIXES[Code.NO_TESTS_RAN]),)
-        return judged(gate, reasons, run.command, evidence_of(self.executor, run))
+        return judged(gate, judge_command(run), run.command, evidence_of(self.executor, run))
+
+    def _e2e(self, suite: Suite, command: str) -> GateResult:
+        """Judged as a run of tests if a runner reported, and else by its exit status."""
+        run = self.executor.run_tests(command, replace(suite, result_files=()))
+        if run.channel is Channel.NONE:
+            evidence = evidence_of(self.executor, run.process)
+            return judged(Gate.E2E, judge_command(run.process), run.process.command, evidence)
+        flaky = listed([test.id for test in run.tests if test.flaky])
+        detail = run.process.command + (flaky and f" (flaky: {flaky})")
+        return judged(Gate.E2E, judge_run(run), detail, evidence_of(self.executor, run))

@@ -87,9 +87,13 @@ def test_a_project_that_commits_dist_is_built_in_a_copy(make_repo):
     assert (gate(repo)["verdict"], repo.read("dist/app.js")) == ("VERIFIED", "old")
 
 
-def test_e2e_that_skipped_every_test_is_inconclusive(make_repo):
-    repo = make_repo(SHOP | config(e2e="echo '  3 skipped'"))
-    assert reasons(gate(repo, "--only", "e2e")) == ["no_tests_ran"]
+@pytest.mark.parametrize(
+    ("command", "wanted"), [("python -m pytest -q journey.py", ["no_tests_ran"]), ("true", [])]
+)
+def test_e2e_is_judged_by_its_runner_or_else_by_its_exit_status(make_repo, command, wanted):
+    journey = {"journey.py": "import pytest\ndef test_buys(): pytest.skip()\n"}
+    repo = make_repo(SHOP | journey | config(e2e=command))
+    assert reasons(gate(repo, "--only", "e2e")) == wanted
 
 
 @pytest.mark.toolchain("go")

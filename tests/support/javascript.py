@@ -17,6 +17,11 @@ function refund() {
 PASSES = "it('adds up', () => { assert.equal(total([1, 2]), 3); });\n"
 FAILS = "it('refunds', () => { refund(); });\n"
 SKIPPED = "it.skip('later', () => {});\n"
+WOBBLES = "let tries = 0; it('wobbles', () => { assert.ok(++tries > 1); });\n"
+FLAKY = {
+    "counts": (2, 0, 0),
+    "tests": {f"{TEST_FILE}::wobbles": {"flaky": True}, f"{TEST_FILE}::adds up": {"flaky": False}},
+}
 COVERAGE = {"covered": ("prices.js", 2), "missed": ("prices.js", 5)}
 
 

@@ -54,6 +54,7 @@ class _Test:
     done: _Event | None = None
     error: _Event | None = None  # the first, which may come after `done`
     note: str = ""  # why it was skipped, or the exception that Flutter printed
+    retried: bool = False
 
     @property
     def status(self) -> Status | None:
@@ -86,6 +87,8 @@ class _Run:
             test.done = event
         elif test and event.type == "error":
             test.error = test.error or event
+        elif test and event.message == f"Retry: {test.node.name}" and not test.done:
+            test.error, test.note, test.retried = None, "", True  # `done` has the last try's result
         elif test and event.message.startswith("Skip: "):
             test.note = event.message.removeprefix("Skip: ")
         elif test and (thrown := _FLUTTER_EXCEPTION.search(event.message)):
@@ -145,4 +148,5 @@ def _result(test: _Test, run: _Run, record: Record, sources: Sources) -> TestRes
         duration=(test.done.time - test.started) / 1000 if test.done else 0,
         message=first_line(test.note or error.error),
         trace=sources.frames(error.trace or "", record.folder),
+        flaky=test.retried and test.status is Status.PASSED,
     )

@@ -12,6 +12,7 @@ from keystone.ecosystems.running.formats.sources import Sources
 from keystone.ecosystems.running.journal import open_journals
 from keystone.ecosystems.running.protocol import Launch, Report
 from keystone.ecosystems.running.scripts import script_text
+from keystone.ecosystems.running.shims.stubs import put_first
 from keystone.model.results import Counts, LineCoverage
 
 PRELOAD = Path(__file__).with_name("injected") / "bun.cjs"
@@ -33,9 +34,7 @@ def prepare(launch: Launch) -> Launch:
     if launch.coverage and _may_measure(launch):
         flags += ["--coverage", "--coverage-reporter=lcov", f"--coverage-dir={folder}"]
     quoted = (f'"{flag}"' if " " in flag else flag for flag in flags)
-    options = " ".join([*quoted, launch.env.get("BUN_OPTIONS", "")]).strip()
-    launch = open_journals(launch)
-    return replace(launch, env=launch.env | {"BUN_OPTIONS": options})
+    return put_first(open_journals(launch), "BUN_OPTIONS", " ".join(quoted), " ")
 
 
 def collect(launch: Launch) -> Iterator[Report]:

@@ -43,7 +43,7 @@ def find(folder: Folder, kind: Kind) -> Found | None:
     if kind not in _SCRIPTS or not folder.has(MANIFEST):
         return None
     tool = _tool(folder, kind)
-    if kind is Kind.E2E and not tool:
+    if kind is Kind.E2E and not folder.sign(*_TOOLS[kind][1]):
         return None
     scripts = scripts_in(folder)
     found = [_script(folder, kind, name) for name in _SCRIPTS[kind] if name in scripts]

@@ -3,8 +3,9 @@
 Each start of a runner opens a file of its own, adds a JSON line for each event as it happens,
 and closes with an `end` line. So a process that dies leaves what it saw, and no `end`.
 
-A runner that starts takes the journals' variable out of its environment. Whatever its tests
-start, another runner included, therefore stays out of the report.
+A runner that starts takes the journals' variable, and all that we added to other variables, out
+of its environment. Whatever its tests start, another runner included, therefore behaves as it
+would without us, and stays out of the report.
 """
 
 from collections.abc import Iterator
@@ -35,6 +36,7 @@ class _Test(msgspec.Struct, tag_field="event", tag="test"):
     duration: float = 0.0
     message: str = ""
     trace: Trace = ()
+    retried: bool = False
 
 
 class _Error(msgspec.Struct, tag_field="event", tag="error"):
@@ -131,6 +133,7 @@ def _result(test: _Test, file: str | None, sources: Sources) -> TestResult:
         duration=test.duration,
         message=first_line(test.message),
         trace=_frames(test.trace, sources),
+        flaky=test.retried and test.status is Status.PASSED,
     )
 
 

@@ -1,12 +1,15 @@
 """Running a test command once, and gathering everything that it told us."""
 
+import os
+import re
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from keystone.ecosystems.protocol import Ecosystem
+from keystone.ecosystems.registry import language_of
 from keystone.ecosystems.running.environment import project_env
 from keystone.ecosystems.running.merge import merge_coverage, merge_reports
 from keystone.ecosystems.running.protocol import Launch, Report
@@ -15,7 +18,9 @@ from keystone.errors import KeystoneError
 from keystone.model.commands import Suite
 from keystone.model.results import Channel, Counts, LineCoverage, SuiteRun
 from keystone.system.process import Progress, run_process
+from keystone.text.files import read_bytes
 from keystone.text.secrets import mask, secret_values
+from keystone.vcs.files import project_files
 
 
 def run_suite(
@@ -45,7 +50,7 @@ def run_suite(
         if reports or suite.result_files:
             channel = Channel.RUNNER if reports else Channel.REPORT_FILE
             reports += _from_files(launch, suite, started_ns, reports)
-            run = merge_reports(process, reports, channel, secrets)
+            run = merge_reports(process, reports, channel, _true_secrets(secrets, reports, root))
         else:
             from keystone.ecosystems.running.console import read_console
 
@@ -70,6 +75,26 @@ def _prepared(
             cause = f"Cannot write to the temporary folder: {error.strerror}."
             raise KeystoneError(cause, "Free some disk space, or set TMPDIR.") from error
         yield launch, ecosystems
+
+
+def _true_secrets(
+    secrets: tuple[str, ...], reports: Sequence[Report], root: Path
+) -> tuple[str, ...]:
+    """A password such as `postgres` may also be a test's parameter, whose id must not change.
+
+    What the project's code spells out is no secret.
+    """
+    ids = "\n".join(test.id for report in reports for test in report.tests) if secrets else ""
+    return tuple(word for word in secrets if word not in ids or not _is_in_code(word, root))
+
+
+def _is_in_code(word: str, root: Path) -> bool:
+    whole_word = re.compile(rb"(?<!\w)%b(?!\w)" % re.escape(os.fsencode(word)))
+    for path in filter(language_of, project_files(root)):
+        with suppress(KeystoneError):
+            if whole_word.search(read_bytes(root / path, path)):
+                return True
+    return False
 
 
 def _from_files(

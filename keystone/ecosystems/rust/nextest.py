@@ -1,12 +1,13 @@
 """Reading the JUnit XML of one `cargo nextest run`."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 
 from keystone.ecosystems.running.formats.fields import number
 from keystone.ecosystems.running.formats.files import BadReportError, is_fresh
-from keystone.ecosystems.running.formats.junit import outcome_of
+from keystone.ecosystems.running.formats.junit import failed_tries, outcome_of
 from keystone.ecosystems.running.formats.sources import Sources
 from keystone.ecosystems.running.formats.xml import elements
 from keystone.ecosystems.running.protocol import Launch, Report
@@ -85,9 +86,8 @@ def _results(file: Path, metadata: _Metadata, sources: Sources) -> list[TestResu
             target = targets.get(binary) or Target(binary, None, workspace, sources)
             status, cause = outcome_of(case)
             output = "" if cause is None else cause.text or cause.get("type", "")
-            tests.append(
-                target.result(case.get("name", ""), status, output, number(case.get("time")))
-            )
+            test = target.result(case.get("name", ""), status, output, number(case.get("time")))
+            tests.append(replace(test, flaky=cause is None and bool(failed_tries(case))))
             case.clear()
     return sorted(tests, key=lambda test: test.id)
 

@@ -37,6 +37,7 @@ CASES = [
     ("typecheck", "npx --no-install tsc --noEmit", TYPESCRIPT | {"tsconfig.json": "{}"}),
     ("typecheck", None, TYPESCRIPT | {"tsconfig.json": '{"files": [], "references": []}'}),
     ("e2e", None, package({"e2e": "cypress run"})),
+    ("e2e", "CI=true npm run e2e", package({"e2e": "x"}) | PLAYWRIGHT),
     (
         "e2e",
         "CI=true npm run e2e",
@@ -97,7 +98,7 @@ def test_a_script_is_cited_by_its_line(tmp_path):
     assert resolved(tmp_path, files).origin == "package.json:4"
 
 
-@pytest.mark.toolchain("npm", "node_modules")
+@pytest.mark.toolchain("npm", "npm:eslint")
 def test_a_fixing_lint_script_reports_and_leaves_the_file_alone(tmp_path):
     (tmp_path / "node_modules").symlink_to(os.environ["NODE_MODULES"])
     files = package({"lint": "eslint --fix a.js"}) | {

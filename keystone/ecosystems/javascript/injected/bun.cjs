@@ -54,7 +54,11 @@ function parentOf(pid) {
 }
 
 function ps(field, pid) {
-  return Bun.spawnSync(["/bin/ps", "-o", `${field}=`, "-p", String(pid)]).stdout.toString().trim();
+  try {
+    return String(Bun.spawnSync(["/bin/ps", "-o", `${field}=`, "-p", String(pid)]).stdout).trim();
+  } catch {
+    return ""; // a sandbox refuses it, and a plain run needs neither answer
+  }
 }
 
 const journals = process.env.KEYSTONE_RUN_JOURNALS;

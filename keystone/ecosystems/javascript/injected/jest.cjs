@@ -32,6 +32,7 @@ class Reporter {
         status: status || "skipped",
         line: test.location ? test.location.line : null,
         duration: (test.duration || 0) / 1000,
+        retried: test.invocations > 1,
         ...(status === "failed" ? describe(test.failureMessages[0]) : {}),
       });
     }

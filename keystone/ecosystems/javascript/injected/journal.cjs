@@ -18,7 +18,7 @@ class Journal {
   /** This process's journal. There is none inside another runner's test. */
   static claim(runner) {
     const folder = process.env.KEYSTONE_RUN_JOURNALS;
-    delete process.env.KEYSTONE_RUN_JOURNALS;
+    if (folder) restoreEnvironment(process.env);
     try {
       if (folder) current = new Journal(runner, folder);
     } catch {
@@ -106,6 +106,20 @@ class Journal {
   explainNoCoverage(reason) {
     save(path.join(path.dirname(this.lcovFile), "unavailable.txt"), reason);
   }
+}
+
+/** Tests see the variables that they would have seen without us. */
+function restoreEnvironment(env) {
+  for (const line of (env.KEYSTONE_RUN_ADDED || "").split("\n").filter(Boolean)) {
+    const [, name, between, entry] = /^(\w+)\|(.)\|(.*)/.exec(line);
+    const ours = between + entry + between;
+    let value = between + (env[name] || "") + between;
+    while (value.includes(ours)) value = value.replace(ours, between);
+    if (value.slice(1, -1)) env[name] = value.slice(1, -1);
+    else delete env[name];
+  }
+  delete env.KEYSTONE_RUN_JOURNALS;
+  delete env.KEYSTONE_RUN_ADDED;
 }
 
 function save(file, text) {

@@ -61,13 +61,17 @@ function listen() {
     if (runner.suite.total() === written) return;
     for (const each of focused) journal.add("focus", { file: each.file, line: lines.get(each) });
   });
-  runner.on("pass", (test) => record(test, isDry ? "skipped" : "passed"));
+  runner.on("pass", (test) => record(test, isDry ? "skipped" : "passed", retries(test)));
   runner.on("pending", (test) => record(test, "skipped"));
   runner.on("fail", (what, error) => {
     if (what.type === "test") record(what, "failed", describe(error));
     else journal.error({ file: what.file, ...describe(error) });
   });
   runner.on("end", () => journal.conclude(seen < expected));
+}
+
+function retries(test) {
+  return { retried: Boolean(test.currentRetry && test.currentRetry()) };
 }
 
 function focusedIn(suite) {

@@ -9,6 +9,8 @@ const { Journal, describe } = require("./journal.cjs");
 
 const RUNS_NO_TESTS =
   /^(?:list|bench|init|complete|-h|--help|-v|--version|--list-?tags|--clear-?cache)$/i;
+// Not a file, which vite would put through the project's plugins, or refuse as outside its root.
+const OURS = "data:text/javascript,export default globalThis[Symbol.for('keystone')]";
 const ON_CONSOLE = /^(?:default|basic|verbose|dot|tree|agent|minimal)$/;
 const EMPTY = /^No test (?:suite found in file|found in suite)/;
 
@@ -20,10 +22,9 @@ function watch() {
   if (RUNS_NO_TESTS.test(words[0] || "") || words.includes("--help")) return;
   journal = Journal.claim("vitest");
   if (!journal) return;
-  globalThis[Symbol.for("keystone.vitest.reporter")] = Reporter;
+  globalThis[Symbol.for("keystone")] = Reporter;
   hasOwnReporterFlag = words.some((word) => word.startsWith("--reporter"));
-  const ours = path.join(__dirname, "vitest-reporter.mjs");
-  const flags = (hasOwnReporterFlag ? [ours] : ["default", ours]).map((r) => `--reporter=${r}`);
+  const flags = (hasOwnReporterFlag ? [OURS] : ["default", OURS]).map((r) => `--reporter=${r}`);
   if (!words.includes("--run")) flags.push("--run"); // before version 3 it would watch for ever
   const end = process.argv.indexOf("--");
   process.argv.splice(end < 0 ? process.argv.length : end, 0, ...flags);
@@ -75,7 +76,7 @@ function recordSuite(suite, file, groups) {
 }
 
 function recordTest(test, file, groups) {
-  const { state = test.mode, duration = 0, errors = [], note = "" } = test.result || {};
+  const { state = test.mode, duration = 0, errors = [], note = "", retryCount } = test.result || {};
   const passed = test.fails ? "skipped" : "passed";
   const status = { pass: passed, fail: "failed", skip: "skipped", todo: "skipped" }[state];
   if (!status) return [test];
@@ -86,6 +87,7 @@ function recordTest(test, file, groups) {
     status,
     line: test.location ? test.location.line : null,
     duration: duration / 1000,
+    retried: retryCount > 0,
     ...(status === "failed" ? failure(errors[0]) : { message: note }),
   });
   return [];
@@ -116,14 +118,18 @@ async function restoreReporters(vitest) {
       if (reporter.onInit) await reporter.onInit(vitest);
       vitest.reporters.push(reporter);
     } catch {
-      // One that only vitest itself knows how to load, such as `html`.
+      // One that this version of vitest loads in a way that we do not know.
     }
   }
 }
 
 async function load(vitest, name) {
-  const { ReportersMap } = await import(pathToFileURL(fromVitest().resolve("vitest/reporters")));
-  if (ReportersMap[name]) return ReportersMap[name];
+  const exported = (id) => import(pathToFileURL(fromVitest().resolve(id)));
+  if (name === "html") return (await exported("@vitest/ui/reporter")).default;
+  const builtIn =
+    (await exported("vitest/node")).ReportersMap || // from vitest 4.1
+    (await exported("vitest/reporters")).ReportersMap;
+  if (builtIn[name]) return builtIn[name];
   const id = name.startsWith(".") ? path.resolve(vitest.config.root, name) : name;
   return (await (vitest.import ? vitest.import(id) : vitest.runner.executeId(id))).default;
 }

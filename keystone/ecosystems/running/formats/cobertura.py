@@ -12,7 +12,9 @@ def read_cobertura(path: Path, sources: Sources, hits: Hits) -> None:
     bases: list[Path] = []
     for element, _ in elements(path):
         if element.tag == "source":
-            bases.append(path.parent / (element.text or "").strip())
+            # A relative one starts where the tool ran, which is mostly above its report.
+            source = (element.text or "").strip()
+            bases += dict.fromkeys(folder / source for folder in (*path.parents, sources.folder))
         elif element.tag == "class":
             file = sources.find(element.get("filename", ""), bases)
             for line in element.iterfind("lines/line"):

@@ -30,6 +30,8 @@ class _Test(msgspec.Struct, rename="camel"):
     line: int | None = None
     message: str | None = None
     trace: str | None = None
+    flaky: bool | None = None
+    retries: int | None = None
 
 
 class _Summary(msgspec.Struct):
@@ -82,4 +84,5 @@ def _test(test: _Test, sources: Sources) -> TestResult:
         duration=(test.duration or 0) / 1000,
         message=first_line(test.message or test.trace or ""),
         trace=sources.frames(test.trace or ""),
+        flaky=test.status == "passed" and bool(test.flaky or test.retries),
     )

@@ -17,6 +17,7 @@ from keystone.model.results import LoadError, Status, TestResult
 
 SUITES = ("testsuites", "testsuite")
 FAULTS = ("failure", "error")
+RETRIED_FAULTS = ("flakyFailure", "flakyError")  # the failed tries of a test that then passed
 # Some tools give the outcome in a `status` or `result` attribute, and no child element.
 FAILED_WORDS = frozenset({"fail", "failed", "failure", "error", "errored", "timeout"})
 SKIPPED_WORDS = frozenset({"skip", "skipped", "notrun", "disabled", "suppressed", "ignored"})
@@ -26,20 +27,23 @@ def read_junit(path: Path, sources: Sources, written_in: Path | None = None) -> 
     """Raises BadReportError for a file that is not whole. A copy says where it was written."""
     tests: list[TestResult] = []
     errors: list[LoadError] = []
-    declared_tests = declared_faults = 0
+    declared_tests = declared_faults = retries = 0
     for element, around in elements(path):
         if (around[0] if around else element).tag not in SUITES:
             raise BadReportError("is XML, but not a JUnit report")
         if element.tag == "testcase":
             tests.append(_test(element, around, sources, written_in or path.parent))
+            retries += failed_tries(element)
         elif element.tag in SUITES:
             declared_tests += int(number(element.get("tests")))
-            declared_faults += int(number(element.get("failures")) + number(element.get("errors")))
+            faults = number(element.get("failures")) + number(element.get("errors"))
+            declared_faults = max(declared_faults, int(faults))
         elif element.tag in FAULTS and around[-1].tag in SUITES:
             errors.append(LoadError(_message(element) or "an error outside any test"))
         if around and around[-1].tag in SUITES:
             around[-1].remove(element)  # keeps a large report out of memory
-    if declared_faults and not errors and all(t.status is not Status.FAILED for t in tests):
+    is_listed = errors or any(test.status is Status.FAILED for test in tests)
+    if declared_faults > retries and not is_listed:  # older Surefire counts a flaky test's tries
         errors.append(LoadError(f"{path.name} counts a failure that it does not list"))
     named = tuple(test for test in tests if test.name)
     incomplete = ""
@@ -69,7 +73,12 @@ def _test(case: Element, around: list[Element], sources: Sources, near: Path) ->
         duration=number(case.get("time")),
         message="" if cause is None else _message(cause),
         trace=sources.frames(trace or "", near=near),
+        flaky=status is Status.PASSED and bool(failed_tries(case)),
     )
+
+
+def failed_tries(case: Element) -> int:
+    return sum(child.tag in RETRIED_FAULTS for child in case)
 
 
 def outcome_of(case: Element) -> tuple[Status, Element | None]:

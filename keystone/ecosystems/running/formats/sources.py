@@ -26,18 +26,18 @@ class Sources:
 
     def __init__(self, launch: Launch) -> None:
         self._root = Path(os.path.realpath(launch.root))
-        self._folder = Path(os.path.realpath(launch.folder))
+        self.folder = Path(os.path.realpath(launch.folder))
         self._exact: dict[tuple[str, Path | None], str | None] = {}
 
     def relative(self, path: str | Path) -> str | None:
         """A file or folder, absolute or relative to the command's folder. It need not exist."""
-        real = Path(os.path.realpath(self._folder / path))
+        real = Path(os.path.realpath(self.folder / path))
         return real.relative_to(self._root).as_posix() if real.is_relative_to(self._root) else None
 
     def exact(self, name: str, base: Path | None = None) -> str | None:
         """The project's file `name`, taken from `base` or else from the command's folder."""
         if (name, base) not in self._exact:
-            path = (base or self._folder) / name
+            path = (base or self.folder) / name
             file = self.relative(path) if os.path.isfile(path) else None
             ours = file and INSTALLED.isdisjoint(file.split("/"))
             self._exact[name, base] = file if ours else None
@@ -46,7 +46,7 @@ class Sources:
     def find(self, name: str, bases: Iterable[Path] = ()) -> str | None:
         """Like `exact`, for a tool that does not say what its paths are relative to."""
         name = name.removeprefix("file://").replace("\\", "/")
-        for base in (*bases, self._folder, self._root):
+        for base in (*bases, self.folder, self._root):
             if file := self.exact(name, base):
                 return file
         if os.path.isabs(name):
@@ -58,7 +58,7 @@ class Sources:
         named = self._by_name.get(tail.rpartition("/")[2], [])
         files = [file for file in named if f"/{file}".endswith(f"/{tail}")]
         if len(files) > 1:
-            here = self.relative(near or self._folder) or "."
+            here = self.relative(near or self.folder) or "."
             shared = {file: len(os.path.commonpath([here, file])) for file in files}
             files = [file for file in files if shared[file] == max(shared.values())]
         return files[0] if len(files) == 1 else None

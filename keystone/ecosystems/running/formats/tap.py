@@ -65,6 +65,8 @@ class _Reader:
             self._point(point, indent)
         elif plan := _PLAN.fullmatch(text):
             self._plan(range(int(plan[1]), int(plan[2]) + 1), indent)
+        elif text == "}":
+            self._close_braces(indent)
         elif text.startswith("TAP version") and not indent:
             self._next_document()
         elif text.startswith("#") and not text.startswith("# Subtest"):
@@ -102,7 +104,22 @@ class _Reader:
             self._next_document()
         level.points += 1
         level.numbers.add(int(point[2] or level.points))
-        test = _test(point, f"test {level.points}")
+        self._add(_test(point, f"test {level.points}"), subtests)
+
+    def _close_braces(self, indent: int) -> None:
+        """A buffered subtest has its own line first, ending in `{`, and its tests after it."""
+        level = next((level for level in self._levels if level.indent == indent), None)
+        if level and level.tests and level.tests[-1].id.endswith("{"):
+            test = level.tests.pop()
+            name = test.name.removesuffix("{").rstrip() or f"test {level.points}"
+            subtests = self._close_subtests(indent)
+            is_empty = test.status is Status.PASSED and not subtests
+            status = Status.SKIPPED if is_empty else test.status
+            self._add(replace(test, id=name, name=name, status=status), subtests)
+
+    def _add(self, test: TestResult, subtests: int) -> None:
+        """The last `subtests` tests are inside this one, and stand for it if they explain it."""
+        level = self._levels[-1]
         start = len(level.tests) - subtests
         level.tests[start:] = inner = [_inside(test, each) for each in level.tests[start:]]
         explained = any(each.status is Status.FAILED for each in inner)

@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from keystone.ecosystems.running.protocol import Launch
-from keystone.ecosystems.running.shims.stubs import INJECTED, first_on_path, write_stub
+from keystone.ecosystems.running.shims.stubs import INJECTED, first_on_path, put_first, write_stub
 
 
 def keep_entry(
@@ -24,10 +24,9 @@ def keep_entry(
     for program in programs:
         if found := shutil.which(program, path=launch.env.get("PATH")):
             write_stub(folder / program, settings | {"found": found}, INJECTED / "keep.sh")
-    value = separator.join(filter(None, (entry, launch.env.get(variable))))
     command = launch.command
     if shlex.quote(entry + separator) == entry + separator:  # safe inside any quotation marks
         assignment = re.compile(rf"(?<![\w${{]){variable}=(?=[\w./$]|[\"'][\w./$])")
         command = assignment.sub(lambda found: found[0] + entry + separator, command)
-    launch = replace(launch, command=command, env=launch.env | {variable: value})
+    launch = put_first(replace(launch, command=command), variable, entry, separator)
     return first_on_path(launch, folder)

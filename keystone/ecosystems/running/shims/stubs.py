@@ -9,6 +9,7 @@ from pathlib import Path
 from keystone.ecosystems.running.protocol import Launch
 
 INJECTED = Path(__file__).with_name("injected")
+ADDED = "KEYSTONE_RUN_ADDED"  # a line of `VARIABLE|SEPARATOR|ENTRY` for each entry of ours
 
 
 def write_stub(stub: Path, settings: Mapping[str, str | Path], *steps: str | Path) -> None:
@@ -24,7 +25,15 @@ def write_stub(stub: Path, settings: Mapping[str, str | Path], *steps: str | Pat
 
 
 def first_on_path(launch: Launch, folder: Path) -> Launch:
-    path = launch.env.get("PATH", os.defpath).split(os.pathsep)
-    if str(folder) in path:
+    path = launch.env.get("PATH", os.defpath)
+    if str(folder) in path.split(os.pathsep):
         return launch
-    return replace(launch, env=launch.env | {"PATH": os.pathsep.join((str(folder), *path))})
+    launch = replace(launch, env=launch.env | {"PATH": path})
+    return put_first(launch, "PATH", str(folder), os.pathsep)
+
+
+def put_first(launch: Launch, variable: str, entry: str, separator: str) -> Launch:
+    """Adds to a variable, and notes it so that a runner can take it out again for its tests."""
+    value = separator.join(filter(None, (entry, launch.env.get(variable))))
+    added = f"{launch.env.get(ADDED, '')}{variable}|{separator}|{entry}\n"
+    return replace(launch, env=launch.env | {variable: value, ADDED: added})

@@ -76,3 +76,10 @@ def test_stale_file_gives_no_lines(tmp_path):
 def test_any_text_gives_lines_or_a_reason(tmp_path, lines):
     coverage = read(tmp_path, "\n".join(lines))
     assert bool(coverage.files) != bool(coverage.unavailable)
+
+
+@pytest.mark.parametrize("report", ["web/lines.xml", "web/build/lines.xml"])
+def test_relative_cobertura_source_starts_above_the_report(tmp_path, report):
+    files = dict.fromkeys([SOURCE, "tools/shop/Cart.java", "src/shop/Cart.java"], "")
+    launch = launch_in(tmp_path, files | {report: COBERTURA.replace("/elsewhere", "src")})
+    assert list(read_coverage_files(launch, [report], 0).files) == [SOURCE]

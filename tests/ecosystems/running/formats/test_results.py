@@ -117,3 +117,19 @@ def test_ctrf_gives_each_field(tmp_path):
     assert (first.id, first.name, first.duration) == ("cart.js::Cart::adds[1]", "adds", 0.25)
     assert (first.message, first.trace) == ("wrong total", (Frame("cart.js", 7),))
     assert (second.id, second.status) == ("A::B::later", "skipped")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '<testsuites failures="1"><testsuite failures="1">'
+        '<testcase name="a"><flakyError/></testcase></testsuite></testsuites>',
+        ctrf({"name": "a", "status": "passed", "retries": 1}),
+    ],
+)
+def test_pass_on_a_retry_is_a_flaky_pass(tmp_path, content):
+    report = read(tmp_path, content)
+    assert ([(test.status, test.flaky) for test in report.tests], report.errors) == (
+        [("passed", True)],
+        (),
+    )

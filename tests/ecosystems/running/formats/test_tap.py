@@ -33,6 +33,7 @@ LINES = st.builds(
     st.sampled_from(
         [
             *("ok", "ok 1 - a", "ok 2", "not ok", "not ok 1", "ok # SKIP", "1..0", "1..1", "1..2"),
+            *("ok 1 - a {", "not ok 1 {", "}"),
             *("---", "...", "error: |", "type: 'suite'", "# note", "TAP version 13", "Bail out!"),
         ]
     )
@@ -89,3 +90,11 @@ def test_failed_parent_of_passing_subtests_is_kept():
 def test_nothing_around_a_failure_can_hide_it(before, after):
     report = read_tap([*before, "not ok - needle", *after])
     assert any(test.status is Status.FAILED for test in report.tests)
+
+
+def test_buffered_subtest_that_is_a_todo_or_skips_everything_passes_nothing():
+    text = "ok 1 - a { # TODO x\n    ok 1 - i\n    1..1\n}\nok 2 - b {\n    1..0 # SKIP\n}\n1..2"
+    assert [(test.id, test.status) for test in read(text).tests] == [
+        ("a::i", "skipped"),
+        ("b", "skipped"),
+    ]

@@ -56,6 +56,7 @@ def project(*events, status=0):
 LOADING = start(3, f"loading {FILE}", groups=())
 LOADS = [LOADING, done(3, hidden=True)]
 PASSES = [start(4, "Prices are doubled"), done(4)]
+RETRY = {"type": "print", "testID": 4, "message": "Retry: Prices are doubled"}
 
 SAMPLES = {
     "passing": Sample(
@@ -88,5 +89,10 @@ SAMPLES = {
         DART_TEST,
         project(*LOADS, *PASSES, *skipped(5, 'does not have "solo"'), end(True)),
         ("focus_left",),
+    ),
+    "retry": Sample(
+        DART_TEST,
+        project(*LOADS, PASSES[0], error(4, "once"), RETRY, done(4), end(True)),
+        tests={f"{FILE}::Prices::are doubled": {"flaky": True}},
     ),
 }

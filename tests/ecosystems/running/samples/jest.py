@@ -1,7 +1,7 @@
-from tests.support.javascript import COVERAGE, FAILS, PASSES, TEST_FILE, Dialect
+from tests.support.javascript import COVERAGE, FAILS, FLAKY, PASSES, TEST_FILE, WOBBLES, Dialect
 
 RUNNER = "jest"
-TOOLCHAIN = ("npm", "node_modules")
+TOOLCHAIN = ("npm", "npm:jest")
 
 JEST = Dialect("jest")
 THRESHOLD = {"jest.config.json": '{"coverageThreshold": {"global": {"lines": 100}}}'}
@@ -39,4 +39,5 @@ SAMPLES = JEST.shared_samples() | {
         counts=(1, 1, 0),
         covered=("prices.js", 5),
     ),
+    "retry": JEST.sample("jest.retryTimes(1);", WOBBLES, PASSES, **FLAKY),
 }

@@ -2,7 +2,7 @@ from tests.ecosystems.running.samples.rspec import COVERAGE, PRICES
 from tests.support.suites import Sample
 
 RUNNER = "minitest"
-TOOLCHAIN = ("rake",)
+TOOLCHAIN = ("rake", "gem:minitest")
 
 HEAD = """require "minitest/autorun"
 require "prices"

@@ -1,7 +1,7 @@
-from tests.support.javascript import FAILS, PASSES, TEST_FILE, Dialect
+from tests.support.javascript import FAILS, FLAKY, PASSES, TEST_FILE, WOBBLES, Dialect
 
 RUNNER = "mocha"
-TOOLCHAIN = ("npm", "node_modules")
+TOOLCHAIN = ("npm", "npm:mocha")
 
 MOCHA = Dialect("mocha")
 SHARED = MOCHA.shared_samples()
@@ -26,4 +26,5 @@ SAMPLES = SHARED | {
         counts=(1, 1, 0),
         tests={f"{TEST_FILE}::adds up": {"status": "passed"}},
     ),
+    "retry": MOCHA.sample(WOBBLES, PASSES, script="mocha --retries 1", **FLAKY),
 }

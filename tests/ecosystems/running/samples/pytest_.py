@@ -16,6 +16,19 @@ PASSES = "def test_total():\n    assert total([1, 2]) == 3\n"
 FAILS = "def test_share():\n    assert share(1, 0)\n"
 PYTEST = "python -m pytest"
 COVERAGE = {"covered": ("prices.py", 2), "missed": ("prices.py", 6)}
+RERUNS = """\
+from _pytest.runner import runtestprotocol
+def pytest_runtest_protocol(item, nextitem):
+    item.config.hook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
+    for is_last in (False, True):
+        reports = runtestprotocol(item, nextitem=nextitem, log=False)
+        again = not is_last and reports[1].failed
+        reports[1].outcome = "rerun" if again else reports[1].outcome
+        for report in reports:
+            item.ihook.pytest_runtest_logreport(report=report)
+        if not again:
+            return True
+"""
 
 
 def project(*tests, **others):
@@ -178,5 +191,20 @@ SAMPLES = {
         PYTEST,
         project(PASSES, _dot_coveragerc="[report]\nfail_under = 100\n", tax_dot_py="RATE = 20\n"),
         missed=("tax.py", 1),
+    ),
+    "plugin_that_tries_again": Sample(
+        PYTEST,
+        project(
+            PASSES,
+            FAILS,
+            "TRIES = []\ndef test_wobbles(): TRIES.append(1); assert len(TRIES) > 1\n",
+            conftest_dot_py=RERUNS,
+        ),
+        ("test_failed",),
+        counts=(2, 1, 0),
+        tests={
+            f"test_prices.py::test_{name}": {"flaky": name == "wobbles"}
+            for name in ("total", "share", "wobbles")
+        },
     ),
 }

@@ -81,7 +81,10 @@ SAMPLES = {
         ("command_failed",),
     ),
     "with_simplecov": Sample(
-        "rspec", project(PASSES, helper='require "simplecov"; SimpleCov.start'), **COVERAGE
+        "rspec",
+        project(PASSES, helper='require "simplecov"; SimpleCov.start'),
+        toolchain=("gem:simplecov",),
+        **COVERAGE,
     ),
     "starts_a_failing_rspec": Sample(
         "rspec",

@@ -1,9 +1,9 @@
 from dataclasses import replace
 
-from tests.support.javascript import COVERAGE, PASSES, Dialect
+from tests.support.javascript import COVERAGE, FLAKY, PASSES, WOBBLES, Dialect
 
 RUNNER = "vitest"
-TOOLCHAIN = ("npm", "node_modules")
+TOOLCHAIN = ("npm", "npm:vitest", "npm:@vitest/coverage-v8")
 
 VITEST = Dialect("vitest", "import { describe, it } from 'vitest';", is_module=True)
 SHARED = VITEST.shared_samples()
@@ -34,5 +34,14 @@ SAMPLES = SHARED | {
         files=CONFIG,
         reasons=("command_failed",),
         **COVERAGE,
+    ),
+    "retry": VITEST.sample(WOBBLES, PASSES, script="vitest run --retry 1", **FLAKY),
+    "plugin_that_refuses_files_outside_the_project": VITEST.sample(
+        PASSES,
+        files={
+            "vitest.config.js": "export default { plugins: [{ name: 'strict', transform(_, id) {"
+            " if (id.includes('/injected/')) throw new Error(id); } }] };"
+        },
+        counts=(1, 0, 0),
     ),
 }

@@ -73,6 +73,10 @@ if ROOT in os.environ:
     after_import("_pytest.config", _watch_pytest)
 if JOURNALS in os.environ:
     after_import("unittest.runner", _watch_unittest)
+elif ROOT in os.environ:  # a runner's worker, or a test's child
+    from .environment import hide
+
+    hide()
 if COVERAGE in os.environ:
     from .tracing import at_start_up
 

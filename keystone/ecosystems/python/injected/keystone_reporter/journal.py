@@ -12,6 +12,7 @@ from types import TracebackType
 from typing import Any
 
 from . import JOURNALS
+from .environment import hide
 
 MAX_MESSAGE = 2000
 MAX_FRAMES = 200
@@ -22,16 +23,16 @@ class Journal:
     def claim(cls, runner: str) -> Journal | None:
         """A new journal, unless an outer runner has one or the folder is out of reach."""
         try:
-            return cls(runner, os.environ.pop(JOURNALS))
+            return cls(runner, os.environ[JOURNALS])
         except (KeyError, OSError):
             return None
 
     def __init__(self, runner: str, folder: str) -> None:
-        self._folder = folder
         self._pid = getpid()
         name = f"{time.time_ns()}-{self._pid}.{runner}.jsonl"
         self._file = open(os.path.join(folder, name), "ab", buffering=0)  # noqa: SIM115
         self._is_whole = True
+        self._hidden = hide()
 
     def add(self, event: str, **fields: Any) -> None:
         if getpid() != self._pid or not self._is_whole:  # a forked child is not the runner
@@ -44,7 +45,7 @@ class Journal:
 
     def release(self) -> None:
         """Lets a later runner in this process report too."""
-        os.environ[JOURNALS] = self._folder
+        os.environ.update(self._hidden)
         with suppress(OSError):
             self._file.close()
 

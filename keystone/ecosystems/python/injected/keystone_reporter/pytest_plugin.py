@@ -13,10 +13,12 @@ from typing import Any
 import pytest
 
 from . import COVERAGE, JOURNALS
+from .environment import follow_children
 from .journal import Journal, describe
 
 INTERRUPTED, NO_TESTS = 2, 5
 RETRY_PLUGINS = ("retry", "flaky")  # which turn a failure into a pass for a good reason
+TRIED_AGAIN = ("rerun", "retried")  # their outcomes for an attempt that does not count
 DRY_RUN_OPTIONS = ("collectonly", "setuponly", "showfixtures")
 
 
@@ -39,11 +41,22 @@ def pytest_cmdline_parse(pluginmanager: Any) -> Generator[None, Any, None]:
 
 
 @pytest.hookimpl(hookwrapper=True)
-def pytest_runtest_makereport(call: Any) -> Generator[None, Any, None]:
+def pytest_runtest_makereport(item: Any, call: Any) -> Generator[None, Any, None]:
     """Only here is the exception at hand. xdist carries the attribute back from its workers."""
     report = (yield).get_result()
     if call.excinfo and report.failed:
         report.keystone_failure = describe(call.excinfo.value, call.excinfo.tb)
+        item.keystone_has_failed = True
+    if hasattr(item, "keystone_has_failed"):  # some plugins report no attempt but the last
+        report.keystone_has_failed = True
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_logstart() -> None:
+    if COVERAGE in os.environ:
+        from .tracing import resume
+
+        resume()
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -87,8 +100,10 @@ class Recorder:
         self._journal.release()
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_sessionstart(self) -> None:
+    def pytest_sessionstart(self, session: Any) -> None:
         self._end = None
+        if session.config.pluginmanager.has_plugin("dsession"):  # xdist is about to start workers
+            follow_children()
 
     def pytest_collectreport(self, report: Any) -> None:
         file = os.path.join(self._root, report.nodeid.partition("::")[0])
@@ -105,8 +120,10 @@ class Recorder:
         is_subtest = hasattr(report, "context")
         test["duration"] += 0 if is_subtest else getattr(report, "duration", 0)
         is_disguised = report.passed and hasattr(report, "keystone_failure") and not self._may_retry
-        if (report.failed or is_disguised) and test.get("status") != "failed":
-            self._any_failed = True
+        test["retried"] = hasattr(report, "keystone_has_failed")
+        if report.outcome in TRIED_AGAIN:
+            test = self._running[key] = {"duration": 0.0}
+        elif (report.failed or is_disguised) and test.get("status") != "failed":
             test.update(status="failed", **_failure(report))
         elif "status" not in test and not is_subtest:
             if report.skipped:
@@ -125,6 +142,7 @@ class Recorder:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self, session: Any, exitstatus: int) -> None:
+        self._any_failed |= any(test.get("status") == "failed" for test in self._running.values())
         left = session.testscollected - self._finished
         only_looks = any(session.config.getoption(name, False) for name in DRY_RUN_OPTIONS)
         cut_short = left > 0 and not only_looks
@@ -141,6 +159,7 @@ class Recorder:
         if "status" not in test:  # `--setup-only`, or an attempt that a plugin will repeat
             return
         self._finished += 1
+        self._any_failed |= test["status"] == "failed"
         file, _, rest = report.nodeid.partition("::")
         path, bracket, parameter = rest.partition("[")
         *groups, name = path.split("::")

@@ -10,6 +10,7 @@ from __future__ import annotations
 import atexit
 import os
 import sys
+from sys import gettrace as _gettrace  # bound now, before we replace it
 
 from . import COVERAGE, JOURNALS, ROOT
 
@@ -34,6 +35,11 @@ def at_start_up() -> None:
 def start() -> None:
     if not _started:
         _started.append(Measurement(os.environ[COVERAGE], os.environ[ROOT]))
+
+
+def resume() -> None:
+    for measurement in _started:
+        measurement.resume()
 
 
 class Measurement:
@@ -82,9 +88,36 @@ class Measurement:
                 ours.set_option("run:disable_warnings", ["no-data-collected", "trace-changed"])
                 ours.start()
                 self._coverage = ours
+                self._hide(ours._collector)
         except Exception:  # it is missing or too old, and that must not fail a test
             return False
         return True
+
+    def _hide(self, collector: Any) -> None:
+        """Code that asks whether it is traced, as under a debugger, is told that it is not."""
+        import threading
+
+        def hiding(plain: Any) -> Any:
+            def gettrace() -> Any:
+                tracer = plain()
+                owner = getattr(tracer, "__self__", tracer)
+                return None if any(owner is x for x in (collector, *collector.tracers)) else tracer
+
+            return gettrace
+
+        for module in (sys, threading):
+            if hasattr(module, "gettrace"):
+                vars(module)["gettrace"] = hiding(module.gettrace)
+
+    def resume(self) -> None:
+        """A test that has put back the tracer that it was shown has switched ours off."""
+        ours = self._coverage
+        try:
+            if ours and _gettrace() is None and ours.current() is ours:
+                ours.stop()
+                ours.start()
+        except Exception:  # coverage is informational: its failure must not show in the run
+            return
 
     def _listen_to(self, data_class: Any) -> None:
         add_lines, add_arcs = data_class.add_lines, data_class.add_arcs

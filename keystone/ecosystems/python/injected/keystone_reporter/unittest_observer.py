@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import functools
+import os
 from time import perf_counter  # bound now, since tests mock the clock
+
+from . import COVERAGE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -77,6 +80,10 @@ class Observer:
         )
 
     def startTest(self, test: Any) -> None:
+        if COVERAGE in os.environ:
+            from .tracing import resume
+
+            resume()
         self._started[id(test)] = perf_counter()
 
     def stopTest(self, test: Any) -> None:

@@ -4,6 +4,7 @@ module KeystoneReporter
   # Writes the journal that keystone/ecosystems/running/journal.py reads.
   class Journal
     VARIABLE = "KEYSTONE_RUN_JOURNALS"
+    ADDED = "KEYSTONE_RUN_ADDED"
     MAX_MESSAGE = 2000
     MAX_FRAMES = 200
     OPEN = File.method(:new) # taken now, since tests fake the file system and the clock
@@ -14,13 +15,27 @@ module KeystoneReporter
 
       # Yields a new journal, or nil inside another runner, whose tests may be meant to fail.
       def claim(runner)
-        folder = ENV.delete(VARIABLE)
-        ::Bundler::ORIGINAL_ENV.delete(VARIABLE) if defined?(::Bundler::ORIGINAL_ENV)
+        folder = ENV[VARIABLE]
+        hidden = hide(ENV)
+        hide(::Bundler::ORIGINAL_ENV) if defined?(::Bundler::ORIGINAL_ENV)
         file = folder && create(folder, "#{runner}.jsonl")
         @used = true if file
         yield file && new(file)
       ensure
-        ENV[VARIABLE] = folder if folder
+        ENV.update(hidden) if hidden
+      end
+
+      # Tests see the variables that they would have seen without us. Returns what was changed.
+      def hide(env)
+        before = { VARIABLE => env.delete(VARIABLE), ADDED => env.delete(ADDED) }
+        before[ADDED].to_s.each_line do |line|
+          name, between, entry = line.chomp.split("|", 3)
+          before[name] ||= env[name]
+          value = "#{between}#{env.delete(name)}#{between}"
+          nil while value.sub!("#{between}#{entry}#{between}", between)
+          env[name] = value[1..-2] unless value[1..-2].empty?
+        end
+        before.compact
       end
 
       def create(folder, suffix)

@@ -106,7 +106,8 @@ module KeystoneReporter
       {
         name: described ? example.description : "example #{example.metadata[:scoped_id]}",
         groups: groups,
-        duration: example.execution_result.run_time.to_f
+        duration: example.execution_result.run_time.to_f,
+        retried: example.metadata[:retry_attempts].to_i.positive? # as rspec-retry counts them
       }
     end
 

@@ -34,7 +34,24 @@ ks_begin() {
   mkdir -p "$ks_shims/records"
   ks_record=$(mktemp -d "$ks_shims/records/$1.XXXXXX") || exit
   pwd -P >"$ks_record/folder"
-  unset KEYSTONE_RUN_JOURNALS
+  ks_restore_environment
+  unset KEYSTONE_RUN_JOURNALS KEYSTONE_RUN_ADDED
+}
+
+# Tests see the variables that they would have seen without us.
+ks_restore_environment() {
+  while IFS='|' read -r ks_name ks_between ks_ours && [ -n "$ks_name" ]; do
+    ks_ours=$ks_between$ks_ours$ks_between
+    eval "ks_value=\$ks_between\${$ks_name-}\$ks_between"
+    while [ "${ks_value#*"$ks_ours"}" != "$ks_value" ]; do
+      ks_value=${ks_value%%"$ks_ours"*}$ks_between${ks_value#*"$ks_ours"}
+    done
+    ks_value=${ks_value#"$ks_between"}
+    ks_value=${ks_value%"$ks_between"}
+    if [ -n "$ks_value" ]; then export "$ks_name=$ks_value"; else unset "$ks_name"; fi
+  done <<END
+${KEYSTONE_RUN_ADDED-}
+END
 }
 
 # ks_watch COMMAND...: copies its standard output to the record, and stores its exit status.
