@@ -1,6 +1,6 @@
 """The record of one piece of work. Its fields are the stored format of `block.json`."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from keystone.model.baseline import Pin
 from keystone.model.plans import Contract, Criterion, Waiver
@@ -56,6 +56,8 @@ class Block:
     passed_on: dict[str, str] = field(default_factory=dict)  # each one's fingerprint, if it ran
     passed: tuple[str, ...] | None = None  # added stages; the first release kept no list
     reviewed_run: str | None = None  # the receipt that the review approved
+    branch: str | None = None  # the one that it was sealed on
+    revision: int = 0  # of its committed record
     version: int = 1
 
     @property
@@ -66,3 +68,37 @@ class Block:
     def has_passed(self, stage: str) -> bool:
         is_listed = self.id is not None if self.passed is None else stage in self.passed
         return is_listed and stage not in self.owed
+
+
+@dataclass(frozen=True)
+class SealRecord:
+    """What of a block is committed: what was agreed, and nothing that a run found to pass."""
+
+    block: str
+    revision: int
+    seal: Seal
+    amendments: tuple[str, ...] = ()
+    seen_red: tuple[str, ...] = ()
+    waivers: tuple[Waiver, ...] = ()
+    repins: tuple[Waiver, ...] = ()
+    version: int = 1
+
+    @classmethod
+    def of(cls, block: Block) -> "SealRecord":
+        assert block.id
+        assert block.seal
+        rest = (block.amendments, block.seen_red, block.waivers, block.repins)
+        return cls(block.id, block.revision, block.seal, *rest)
+
+    def applied_to(self, block: Block) -> Block:
+        """The base and the baseline are each clone's own."""
+        own = block.seal or self.seal
+        return replace(
+            block,
+            revision=self.revision,
+            seal=replace(self.seal, baseline=own.baseline, base=own.base),
+            amendments=self.amendments,
+            seen_red=self.seen_red,
+            waivers=self.waivers,
+            repins=self.repins,
+        )
