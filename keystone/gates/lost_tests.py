@@ -13,6 +13,7 @@ from keystone.model.plans import Waiver
 from keystone.plans.contract import parse_contract, read_contract
 from keystone.project.executor import Executor
 from keystone.project.project import Project
+from keystone.store.changed_tests import save_changed_tests
 from keystone.text.files import decode
 from keystone.vcs.history import read_blobs
 
@@ -30,6 +31,7 @@ def with_lost_tests(
     baseline = baseline_at(project.root, commit, files)
     terms = Terms(waivers=tuple(_new_waivers(project, commit)), strict=strength)
     comparison = Comparer(executor, suites, files, unit.runs).against(baseline, terms)
+    save_changed_tests(project.root, comparison.reasons, comparison.findings)
     if comparison.reasons:
         worse = judged(Gate.UNIT, [*unit.reasons, *comparison.reasons], "", *unit.commands)
         results = [replace(worse, runs=unit.runs) if each is unit else each for each in results]

@@ -58,6 +58,7 @@ def finding_document(finding: Finding) -> Document:
         "where": finding.where,
         "evidence": _citation(finding.evidence) if finding.evidence else None,
         "kind": finding.kind,
+        "details": list(finding.details),
     }
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from keystone.model.conformance import Conformance
 from keystone.model.receipt import Met, Receipt
+from keystone.model.verdict import Finding
 from keystone.reports.markup import bullets, escape, table
 from keystone.reports.phrases import (
     coverage_line,
@@ -29,10 +30,14 @@ def verification_report(receipt: Receipt) -> str:
         *_section("Claims", bullets(command.evidence for command in receipt.commands)),
         *_section("Conformance", bullets(_conformance(receipt.conformance))),
         *_section("Waivers", bullets(map(waiver_line, receipt.waivers))),
-        *_section("Findings", bullets(map(finding_line, receipt.findings))),
+        *_section("Findings", [x for each in receipt.findings for x in _finding(each)]),
         *_section("Conclusion", _conclusion(receipt)),
     ]
     return "\n".join(lines) + "\n"
+
+
+def _finding(finding: Finding) -> list[str]:
+    return [*bullets([finding_line(finding)]), *(f"  {line}" for line in bullets(finding.details))]
 
 
 def _with_tests(receipt: Receipt) -> list[str]:

@@ -20,7 +20,6 @@ NEUTRAL = {"affected", "commands", "running", "sources"}
 PLAIN_WORDS = {"go", "node", "bundle", "mix", "concurrently", "build", "target"}
 # An example in the plan's template, and the ways to start Keystone itself.
 ALLOWED = {"plans/template.py": {"python"}, "agents/hooks/shell_effects.py": {"python", "poetry"}}
-ALLOWED |= {"evidence/baseline/losses.py": {".py", ".java"}}
 
 WORDS = {
     *(each.name for each in ECOSYSTEMS),

@@ -13,7 +13,7 @@ _TOKEN = re.compile(rb"\w+|\S")
 _EXPECTED_OUTPUT = re.compile(r"\.(snap|golden|ambr|approved(\.\w+)?)$|/_*\w*snap(shot)?s_*/")
 _SPECIFICATION = re.compile(r"specs?/.*\.md")  # beside a folder of tests that has the same name
 TEST_WORDS = {"test", "tests", "spec"}
-_OTHER_CODE = (".kt", ".scala", ".groovy", ".swift", ".clj", ".hs", ".lua", ".pl", ".sh", ".zig")
+_OTHER_CODE = (".swift", ".clj", ".hs", ".lua", ".pl", ".sh", ".zig")
 _ONLY_TESTS = (".t", ".bats", ".feature")
 
 

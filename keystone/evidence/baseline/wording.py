@@ -14,6 +14,7 @@ from keystone.model.verdict import Code, Finding, Reason
 from keystone.text.clean import listed, one_line, printable
 
 MAX_DETAIL = 500
+MAX_NAMES = 120  # characters in a command; for more, a flag stands for them all
 MAX_APART = 3  # more tests of one file than this, changed in one way, are told as one
 
 _TOLD_WITH = {"test_replaced": "assertions_changed"}
@@ -111,10 +112,8 @@ def _changed_behaviour(alarms: list[Alarm]) -> list[Reason]:
 
 def _to_accept(alarms: list[Alarm]) -> str:
     names = printable(shlex.join(dict.fromkeys(alarm.subject for alarm in alarms)))
-    return (
-        "If the change is meant, link the tests to its criterion with `keystone plan link`,"
-        f" or run: keystone plan waive {names} --reason ..."
-    )
+    names = names if len(names) <= MAX_NAMES else "--behaviour-changed"
+    return f"If it is meant: keystone plan waive {names} --reason ... (or `plan link ID` them)"
 
 
 def _finding(alarms: list[Alarm]) -> Finding:
