@@ -1,10 +1,10 @@
-// Adds a reporter to vitest's command line.
+// Adds a reporter to those that vitest starts.
 "use strict";
 
 const { createRequire } = require("module");
 const path = require("path");
 const { pathToFileURL } = require("url");
-const { realpathSync } = require("fs");
+const { readdirSync, readFileSync, realpathSync } = require("fs");
 const { Journal, describe } = require("./journal.cjs");
 
 const RUNS_NO_TESTS =
@@ -15,26 +15,63 @@ const ON_CONSOLE = /^(?:default|basic|verbose|dot|tree|agent|minimal)$/;
 const EMPTY = /^No test (?:suite found in file|found in suite)/;
 
 let journal = null;
-let hasOwnReporterFlag = false;
+let replacesReporters = false;
 
 function watch() {
   const words = process.argv.slice(2);
   if (RUNS_NO_TESTS.test(words[0] || "") || words.includes("--help")) return;
   journal = Journal.claim("vitest");
   if (!journal) return;
-  globalThis[Symbol.for("keystone")] = Reporter;
-  hasOwnReporterFlag = words.some((word) => word.startsWith("--reporter"));
-  const flags = (hasOwnReporterFlag ? [OURS] : ["default", OURS]).map((r) => `--reporter=${r}`);
-  if (!words.includes("--run")) flags.push("--run"); // before version 3 it would watch for ever
+  const flags = words.includes("--run") ? [] : ["--run"]; // before version 3 it would watch for ever
+  if (!joinReporters()) flags.push(...reporterFlags(words));
   const end = process.argv.indexOf("--");
   process.argv.splice(end < 0 ? process.argv.length : end, 0, ...flags);
+}
+
+/** A flag would replace the config's reporters, so we join them as vitest starts them. */
+function joinReporters() {
+  const core = coreModule();
+  if (!core) return false;
+  setImmediate(async () => {
+    const { prototype } = (await import(pathToFileURL(core.file)))[core.name];
+    const report = prototype.report;
+    prototype.report = function (event) {
+      if (event === "onInit") {
+        prototype.report = report;
+        this.reporters.push(new Reporter());
+      }
+      return report.apply(this, arguments);
+    };
+  });
+  return true;
+}
+
+/** Where the class `Vitest` is exported. It is from version 3, but only to vitest's own files. */
+function coreModule() {
+  try {
+    const folder = path.join(path.dirname(fromVitest().resolve("vitest/package.json")), "dist/chunks");
+    for (const name of readdirSync(folder).filter((each) => /^cli-api\..*js$/.test(each))) {
+      const file = path.join(folder, name);
+      const exported = /^export \{.* Vitest as (\w+)/m.exec(readFileSync(file, "utf8"));
+      if (exported) return { file, name: exported[1] };
+    }
+  } catch {
+    // Another layout, for which flags will do.
+  }
+  return null;
+}
+
+function reporterFlags(words) {
+  globalThis[Symbol.for("keystone")] = Reporter;
+  replacesReporters = !words.some((word) => word.startsWith("--reporter"));
+  return (replacesReporters ? ["default", OURS] : [OURS]).map((name) => `--reporter=${name}`);
 }
 
 class Reporter {
   async onInit(vitest) {
     noticeNoTests(vitest.logger);
     for (const project of vitest.projects) project.config.includeTaskLocation = true;
-    if (!hasOwnReporterFlag) await restoreReporters(vitest);
+    if (replacesReporters) await restoreReporters(vitest);
     if (journal.lcovFile && !vitest.config.coverage.enabled) await enableCoverage(vitest);
   }
 
@@ -112,24 +149,20 @@ async function restoreReporters(vitest) {
   const config = (vitest.vite || vitest.server).config.test || {};
   for (const entry of [config.reporters || []].flat()) {
     const [name, options = {}] = [entry].flat();
-    if (ON_CONSOLE.test(name)) continue;
+    if (name === OURS || ON_CONSOLE.test(name)) continue;
     try {
       const reporter = typeof name === "string" ? new (await load(vitest, name))(options) : name;
       if (reporter.onInit) await reporter.onInit(vitest);
       vitest.reporters.push(reporter);
     } catch {
-      // One that this version of vitest loads in a way that we do not know.
+      // One that only vitest itself knows how to load, such as `html`.
     }
   }
 }
 
 async function load(vitest, name) {
-  const exported = (id) => import(pathToFileURL(fromVitest().resolve(id)));
-  if (name === "html") return (await exported("@vitest/ui/reporter")).default;
-  const builtIn =
-    (await exported("vitest/node")).ReportersMap || // from vitest 4.1
-    (await exported("vitest/reporters")).ReportersMap;
-  if (builtIn[name]) return builtIn[name];
+  const { ReportersMap } = await import(pathToFileURL(fromVitest().resolve("vitest/reporters")));
+  if (ReportersMap[name]) return ReportersMap[name];
   const id = name.startsWith(".") ? path.resolve(vitest.config.root, name) : name;
   return (await (vitest.import ? vitest.import(id) : vitest.runner.executeId(id))).default;
 }
