@@ -15,7 +15,7 @@ _NUMBERING = re.compile(r"^(?:(?:\d+|[ivx]+(?= )|[a-z](?= )|[一二三四五六�
 _QUALIFIERS = re.compile(
     r"^(?:(?:(?:phase|story|task|milestone|sprint|epic|step|stage|mvp|v)(?: ?\d+)*|overall|final"
     r"|global|general|non functional|functional|technical|additional|detailed|feature|user|key"
-    r"|project|core) )+"
+    r"|project|core|proposed|suggested) )+"
 )
 
 

@@ -12,7 +12,7 @@ from keystone.plans.prose import field_criteria
 # The tags only look like XML: the text between them has bare `<` and `&`.
 _TASK = re.compile(r"(?m)^ *<task[ >]")
 _SIGN = re.compile(rf"{_TASK.pattern}|^must_haves:")
-_TRUTHS = re.compile(r"(?m)^( *)truths:(.*(?:\n(?:\1(?: .*|-(?!--).*)| *$))*)")
+_TRUTHS = re.compile(r"(?m)^( *)truths:(.*(?:\n(?:\1(?:[ #].*|-(?!--).*)| *$))*)")
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"|\'((?:[^\']|\'\')*)\'')
 _QUOTED_ITEM = re.compile(rf"(?m)^( *- )(?:{_QUOTED.pattern}) *(?:#.*)?$")
 
