@@ -12,13 +12,13 @@ from keystone.agents.hosts.protocol import Host
 from keystone.agents.hosts.registry import HOSTS
 from keystone.agents.install_settings import has_hooks, with_hooks, without_hooks
 from keystone.errors import KeystoneError, UsageError
-from keystone.store import disk, layout
+from keystone.store import disk
 from keystone.text.files import read_bytes
 
 GIT = "git"
 TARGETS = (*HOSTS, GIT)
 
-_SKILL = Path(__file__).with_name("SKILL.md")
+_SKILL = Path(__file__).with_name("plugin") / "skills/keystone/SKILL.md"
 _SKILL_MARK = "<!-- `keystone install` maintains this file."
 
 
@@ -63,7 +63,7 @@ def _installation(root: Path, host: Host) -> Iterator[_Change]:
     before = _read(root, host.settings)
     after = with_hooks(host, before)
     # Taking our hooks out leaves no empty file, list or object, so one that was there is noted.
-    if not has_hooks(host, before) and without_hooks(host, after) != before:
+    if not (host.own_file() or has_hooks(host, before)) and without_hooks(host, after) != before:
         yield _Change(_copy_path(host), before, "the settings as they were, for uninstall")
     yield _Change(host.settings, after, "hooks on start, on stop and before a tool")
     if not _has_own_skill(root, host):
@@ -85,8 +85,6 @@ def _advice(root: Path, host: Host) -> Iterator[str]:
         yield f"{_skill_path(host)} is your own, and was left as it is."
     if not shutil.which("keystone"):
         yield "The hooks call `keystone`, which is not on PATH. Put it there."
-    if not layout.has_state(root):
-        yield "The hooks are silent until you run `keystone init`."
     if host.after_install:
         yield host.after_install
 

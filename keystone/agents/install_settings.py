@@ -10,19 +10,27 @@ from keystone.agents.hosts.protocol import Host
 from keystone.agents.json_edit import JsonPath
 from keystone.errors import KeystoneError
 
-_MEND = "Make it plain JSON, with no comments or trailing commas. It was left as it is."
+_FIX = "Make it plain JSON, with no comments or trailing commas. It was left as it is."
 
 
 def has_hooks(host: Host, text: str | None) -> bool:
+    if host.own_file():
+        return f"keystone hook {host.name}" in (text or "")
     return any(_ours(host, text, event) for event in host.event_names())
 
 
 def with_hooks(host: Host, text: str | None) -> str:
+    if own := host.own_file():
+        if text and not has_hooks(host, text):
+            raise KeystoneError(f"{host.settings} is not Keystone's file.", "Move it away.")
+        return own
     text = text if text and not _is_blank(text) else "{}\n"
     for key, value in host.required_settings:
         text = _with_default(host, text, (key,), value)
     for event, name in host.event_names().items():
-        if not _ours(host, text, event):
+        if path := _ours(host, text, event):
+            text = _upgraded(host, text, event, path)
+        else:
             text = _with_default(host, text, ("hooks",), {})
             text = _with_default(host, text, ("hooks", name), [])
             text = json_edit.append(text, ("hooks", name), host.entry(event))
@@ -33,16 +41,31 @@ def without_hooks(host: Host, text: str | None) -> str | None:
     """What held nothing but our hooks goes with them."""
     if text is None or not has_hooks(host, text):
         return text
+    if host.own_file():
+        return None
     for event in host.event_names():
         while path := _ours(host, text, event):
             text = json_edit.remove(text, _widest(_parse(host, text), path))
     return None if _parse(host, text) == dict(host.required_settings) else text
 
 
+def _upgraded(host: Host, text: str, event: str, path: JsonPath) -> str:
+    """What an earlier release wrote, as we write it now. What its user adapted stays."""
+    settings = _parse(host, text)
+    if _at(settings, (*path, "command")) == host.call(event):
+        text = json_edit.replace(text, (*path, "command"), host.command(event))
+    entry, wanted = path[:3], host.matcher(event).get("matcher")
+    is_alone = len(_at(settings, (*entry, "hooks")) or ()) < 2
+    if is_alone and _at(settings, (*entry, "matcher")) in host.earlier_matchers:
+        text = json_edit.replace(text, (*entry, "matcher"), wanted)
+    return text
+
+
 def _ours(host: Host, text: str | None, event: str) -> JsonPath | None:
     """Where our handler is, even if its user has put a path or `uv run` in front."""
-    arguments = host.command(event).removeprefix("keystone")
-    ours = re.compile(rf"[^;&|]*\bkeystone['\"]?{arguments}\s*")
+    arguments = host.call(event).removeprefix("keystone")
+    before, _, after = map(re.escape, host.command(event).partition(host.call(event)))
+    ours = re.compile(rf"(?:{before})?[^;&|]*\bkeystone['\"]?{arguments}(?:{after})?\s*")
     path = ("hooks", host.event_names()[event])
     found = _commands(_at(_parse(host, text), path), path)
     return next((at for at, command in found if ours.fullmatch(command)), None)
@@ -97,9 +120,9 @@ def _parse(host: Host, text: str | None) -> dict[str, Any]:
         is_comment = error.doc.startswith(("//", "/*"), error.pos)
         problem = "a comment, which JSON does not allow" if is_comment else error.msg
         cause = f"{host.settings}:{error.lineno}: not valid JSON: {problem}."
-        raise KeystoneError(cause, _MEND) from error
+        raise KeystoneError(cause, _FIX) from error
     except (ValueError, RecursionError) as error:
-        raise KeystoneError(f"{host.settings} cannot be read: {error}.", _MEND) from error
+        raise KeystoneError(f"{host.settings} cannot be read: {error}.", _FIX) from error
     if not isinstance(settings, dict):
-        raise KeystoneError(f"{host.settings} does not hold a JSON object.", _MEND)
+        raise KeystoneError(f"{host.settings} does not hold a JSON object.", _FIX)
     return settings

@@ -1,4 +1,4 @@
-"""Adding a value to JSON text, or taking one out, and leaving every other character as it is.
+"""Adding, replacing or removing a value in JSON text, and leaving every other character as it is.
 
 The text must be valid. A path is the keys and indexes that lead to a value.
 """
@@ -40,6 +40,12 @@ def append(text: str, path: JsonPath, value: object, key: str | None = None) -> 
         return f"{head} {label}{json.dumps(value)}{tail}"
     lines = f"\n{label}{json.dumps(value, indent=unit)}"
     return head + lines.replace("\n", newline + margin) + tail
+
+
+def replace(text: str, path: JsonPath, value: object) -> str:
+    items, _ = _items(text, _find(text, path[:-1]))
+    item = items[_position(items, path[-1])]
+    return text[: item.value] + json.dumps(value) + text[item.end :]
 
 
 def remove(text: str, path: JsonPath) -> str:

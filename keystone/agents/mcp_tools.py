@@ -1,5 +1,6 @@
 """The stages as MCP tools. Each returns what its command prints with `--json`."""
 
+from dataclasses import replace
 from typing import Literal
 
 from keystone.agents.mcp_jobs import Call, Document, Jobs
@@ -93,12 +94,15 @@ class Tools:
         evidence: dict[str, str] | None = None,
         coverage: bool = True,
         full: bool = False,
+        strength: bool = False,
     ) -> Document:
         """Run the tests and map each criterion to evidence. Only the verdict `pass` means done.
 
         `evidence` says what you saw, by the id of a manual criterion. `full` runs all five gates.
+        `strength` breaks the changed lines, and the tests must notice.
         """
         asked = Request(plan, base=base, evidence=evidence or {}, coverage=coverage, full=full)
+        asked = replace(asked, strength=strength)
         return await self._jobs.run(
             call, lambda project, tell: verification_document(verify(project, asked, tell))
         )
@@ -120,9 +124,11 @@ class Tools:
             call, lambda project, _: decide(project, note), f"review {decision}"
         )
 
-    async def gate(self, call: Call, full: bool = False, base: str | None = None) -> Document:
+    async def gate(
+        self, call: Call, full: bool = False, base: str | None = None, strength: bool = False
+    ) -> Document:
         """Run lint, typecheck, build, unit and e2e, as far as the change needs. Takes no plan."""
-        asked = gate.Request(full, base=base)
+        asked = gate.Request(full, base=base, strength=strength, for_agent=True)
         return await self._jobs.run(
             call, lambda project, tell: gate_document(gate.run_gate(project, asked, tell))
         )

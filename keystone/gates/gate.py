@@ -35,6 +35,7 @@ class Request:
     test_command: str | None = None
     trace: bool = False
     strength: bool = False
+    for_agent: bool = False  # a stop hook will need to know whether the failures are old
 
     @property
     def command(self) -> str:
@@ -117,6 +118,12 @@ def _run(
         from keystone.gates.lost_tests import with_lost_tests  # the parsers are slow to load
 
         results, comparison = with_lost_tests(executor.project, suites, change.commit, results)
+    is_old = False
+    is_red = any(result.outcome is Outcome.FAILED for result in results)
+    if is_red and change.commit and (request.for_agent or request.base is not None):
+        from keystone.gates.old_failures import only_old_failures
+
+        is_old = only_old_failures(executor, suites, change.commit, results)
     tree, moved = executor.finish()
     report = report_of(results, scope.tier, tree, moved)
     return replace(
@@ -125,6 +132,8 @@ def _run(
         only=request.only,
         escalation=scope.escalation,
         base=change.commit,
+        compared=request.base is not None,
+        failed_at_base=is_old,
         findings=comparison.findings,
         waivers=comparison.waived,
     )

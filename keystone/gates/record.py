@@ -67,6 +67,8 @@ def record_run(
         tuple(mask(name, secrets) for name in failed[:MAX_FAILURES_KEPT]),
         tuple(mask(name, secrets) for name in report.flaky[:MAX_FAILURES_KEPT]),
         run_id,
+        report.compared,
+        report.failed_at_base,
     )
     ended_early = any(run.incomplete or run.stopped_early or run.errors for run in report.runs)
     with disk.locked(project.root):

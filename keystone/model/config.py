@@ -39,4 +39,5 @@ class Config:
     critical_paths: tuple[str, ...] = ()  # gate.critical: gitignore patterns after the built-in
     frontend_paths: tuple[str, ...] = ()  # gate.frontend: likewise
     review_needs_gate: bool = False  # review.require_gate
+    agents_need_gate: bool = True  # agents.require_gate
     reserved: tuple[str, ...] = ()  # agents.reserve: of `approve`, `waive` and `review`

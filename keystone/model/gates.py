@@ -95,6 +95,8 @@ class GateReport:
     waivers: tuple[Waiver, ...] = ()
     flaky: tuple[str, ...] = ()
     reused: str | None = None  # when the run was made whose memo stood in for this one
+    compared: bool = False
+    failed_at_base: bool = False  # all that failed was seen to fail at `base` too
 
     @property
     def runs(self) -> tuple[SuiteRun, ...]:
@@ -122,6 +124,8 @@ class Memo:
     failed_tests: tuple[str, ...] = ()
     flaky_tests: tuple[str, ...] = ()
     run: str | None = None  # its id
+    compared: bool = False  # with `--base`: the tests were compared with those at `base`
+    failed_at_base: bool = False
 
 
 @dataclass(frozen=True)

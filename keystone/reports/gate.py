@@ -50,12 +50,13 @@ def notes(report: GateReport) -> list[tuple[str, str]]:
         ("skipped", reused and f"{reused}; --fresh reruns"),
         ("escalated", report.escalation),
         ("blocked", "; ".join(others)),
+        ("not new", report.failed_at_base and f"all of this fails at {report.base!s:.12} too"),
         ("flaky", listed(report.flaky)),
         ("waived", listed([f"{waiver.test} ({waiver.reason})" for waiver in report.waivers])),
         (counted(len(findings), "finding"), listed(findings, 1)),
         ("fix", report.reasons[0].fix if report.reasons else ""),
     ]
-    return [(label, text) for label, text in entries if text]
+    return [(label, str(text)) for label, text in entries if text]
 
 
 def gate_document(report: GateReport) -> Document:

@@ -21,7 +21,7 @@ _TABLES = {
     "verify": ("strength", "strength_budget"),
     "gate": ("require", "critical", "frontend"),
     "review": ("require_gate",),
-    "agents": ("reserve",),
+    "agents": ("reserve", "require_gate"),
 }
 _TOP_KEYS = ("version", "workflow", "suite", *_TABLES)
 _SUITE_KEYS = ("name", "folder", "commands", "reports", *_TABLES["commands"], "results")
@@ -58,6 +58,7 @@ def parse_config(text: str) -> Config:
         critical_paths=gate.texts("critical"),
         frontend_paths=gate.texts("frontend"),
         review_needs_gate=_section(top, "review").flag("require_gate", default.review_needs_gate),
+        agents_need_gate=_section(top, "agents").flag("require_gate", default.agents_need_gate),
         reserved=_section(top, "agents").texts("reserve", _RESERVABLE),
     )
 

@@ -1,5 +1,6 @@
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -7,9 +8,11 @@ from keystone.agents.hosts.registry import HOSTS
 from keystone.agents.install import install, uninstall
 from keystone.errors import KeystoneError
 from tests.support.hosts import event, files
+from tests.support.repo import Repo
 
 CLAUDE = ".claude/settings.json"
 SHARED_SKILL = ".agents/skills/keystone/SKILL.md"
+SHARING = {name: host for name, host in HOSTS.items() if not host.own_file()}
 THEIRS = {"type": "command", "command": "make lint"}
 SETTINGS = [
     "",
@@ -29,15 +32,15 @@ def settings(repo, path=CLAUDE):
 def test_each_host_gets_settings_in_its_own_shape(make_repo):
     repo = make_repo(git=False)
     hooks = {}
-    for name, host in HOSTS.items():
+    for name, host in SHARING.items():
         install(repo.path, name, dry_run=False)
         hooks[name] = settings(repo, host.settings)["hooks"]
-    stop = {"type": "command", "command": "keystone hook claude stop", "timeout": 60}
+    stop = {"type": "command", "command": HOSTS["claude"].command("stop"), "timeout": 60}
     assert hooks["claude"]["Stop"] == [{"hooks": [stop]}]
     assert hooks["codex"]["PreToolUse"][0]["matcher"] == "Bash|apply_patch"
     assert list(hooks["gemini"]) == ["SessionStart", "AfterAgent", "BeforeTool"]
     assert hooks["gemini"]["AfterAgent"][0]["hooks"][0]["timeout"] == 60_000
-    assert hooks["cursor"]["stop"] == [stop | {"command": "keystone hook cursor stop"}]
+    assert hooks["cursor"]["stop"] == [stop | {"command": HOSTS["cursor"].command("stop")}]
     assert settings(repo, ".cursor/hooks.json")["version"] == 1
     assert re.match(r"---\nname: keystone\ndescription: .{1,1024}\n---\n", repo.read(SHARED_SKILL))
 
@@ -50,7 +53,7 @@ def test_the_installed_command_runs_as_it_is_written(implemented):
     assert json.loads(done.stdout)["decision"] == "block"
 
 
-@pytest.mark.parametrize("name", HOSTS)
+@pytest.mark.parametrize("name", SHARING)
 @pytest.mark.parametrize("text", [None, *SETTINGS])
 def test_it_is_idempotent_and_uninstall_restores_every_byte(make_repo, name, text):
     path = HOSTS[name].settings
@@ -84,10 +87,52 @@ def test_uninstall_keeps_what_was_added_since(make_repo, text):
 def test_a_command_that_its_user_adapted_is_still_ours(make_repo):
     repo = make_repo(git=False)
     install(repo.path, "claude", dry_run=False)
-    repo.edit(CLAUDE, "keystone hook", "uv run keystone hook")
+    repo.edit(CLAUDE, HOSTS["claude"].command("stop"), "uv run keystone hook claude stop")
+    repo.edit(CLAUDE, "keystone hook claude start", "uv run keystone hook claude start")
     assert install(repo.path, "claude", dry_run=False).changes == ()
     uninstall(repo.path, "claude", dry_run=False)
     assert files(repo) == {}
+
+
+def test_the_first_releases_hooks_are_upgraded_in_place(make_repo):
+    repo = make_repo(git=False)
+    install(repo.path, "claude", dry_run=False)
+    current = files(repo)
+    repo.edit(CLAUDE, "|Monitor", "")
+    for name in ("start", "stop", "pre-tool"):
+        repo.edit(CLAUDE, HOSTS["claude"].command(name), f"keystone hook claude {name}")
+    install(repo.path, "claude", dry_run=False)
+    assert files(repo) == current
+
+
+@pytest.mark.parametrize("name", sorted(HOSTS.keys() - {"opencode"}))
+def test_without_keystone_a_hook_does_nothing(make_repo, name):
+    command = HOSTS[name].command("pre-tool")
+    done = make_repo(git=False).run("/bin/sh", "-c", command, env={"PATH": "/usr/bin:/bin"})
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
+@pytest.mark.parametrize("name", sorted(HOSTS.keys() - SHARING))
+def test_a_file_of_our_own_comes_and_goes_whole(make_repo, name):
+    repo = make_repo(git=False)
+    assert HOSTS[name].after_install in install(repo.path, name, dry_run=False).notes
+    assert install(repo.path, name, dry_run=False).changes == ()
+    uninstall(repo.path, name, dry_run=False)
+    assert files(repo) == {}
+    repo.write({HOSTS[name].settings: "theirs"})
+    with pytest.raises(KeystoneError, match="not Keystone's"):
+        install(repo.path, name, dry_run=False)
+
+
+def test_the_plugin_has_what_install_writes(make_repo):
+    checkout, repo = Path(__file__).parents[2], make_repo(git=False)
+    install(repo.path, "claude", dry_run=False)
+    [entry] = json.loads((checkout / ".claude-plugin/marketplace.json").read_text())["plugins"]
+    plugin = Repo(checkout / entry["source"], git=False)
+    assert settings(plugin, ".claude-plugin/plugin.json")["name"] == entry["name"]
+    assert settings(plugin, "hooks/hooks.json") == settings(repo)
+    assert plugin.read("skills/keystone/SKILL.md") == repo.read(".claude/skills/keystone/SKILL.md")
+    assert settings(plugin, ".mcp.json")["mcpServers"]["keystone"]["args"] == ["mcp"]
 
 
 def test_a_shared_skill_stays_until_its_last_host_goes(make_repo):
@@ -143,4 +188,4 @@ def test_the_commands_report_as_json(make_repo):
     assert list(planned) == ["host", "dry_run", "changes", "notes"]
     assert repo.json("install", "git")["changes"] == planned["changes"] != []
     assert "removed" in repo.keystone("uninstall", "git").stdout
-    assert "cursor, git" in repo.keystone("install", "vim", expect=2).stderr
+    assert "opencode, git" in repo.keystone("install", "vim", expect=2).stderr

@@ -20,6 +20,14 @@ def hook(repo, host, name, env=None, session="one", **fields):
     return json.loads(done.stdout) if done.stdout else None
 
 
+def edit(repo, files, **options):
+    """As an agent's edit tool does it."""
+    for name in files:
+        call = {"tool_name": "Write", "tool_input": {"file_path": name}}
+        assert hook(repo, "claude", "pre-tool", **call, **options) is None
+    repo.write(files)
+
+
 def refusal(repo, **options):
     """Why Claude Code's agent is sent back; None when it may stop."""
     return (hook(repo, "claude", "stop", **options) or {}).get("reason")

@@ -5,6 +5,7 @@ import os
 import sys
 
 from keystone.agents.hooks.event import Event
+from keystone.agents.hooks.session import Session
 from keystone.agents.hosts.protocol import PRE_TOOL, STAGE_VARIABLES, START, STOP, Host, Json
 from keystone.agents.hosts.registry import HOSTS
 from keystone.errors import EXIT_OK
@@ -18,13 +19,14 @@ _OTHER_NAMES = {
 
 
 def run_hook(args: list[str]) -> int:
-    """Hosts read exit 2 as "block", so for them this returns 0 whatever happens."""
+    """Hosts read exit 2 as "block", so no failure of ours may end in anything but 0."""
     if args[:2] == ["git", "pre-push"]:
         _pre_push()
         return EXIT_OK
     try:
-        if answer := _answer(args):
-            print(json.dumps(answer))
+        host, name = _host_and_event(args)
+        if answer := _answer(host, name):
+            return host.reply(answer)
     except Exception as error:
         from keystone.text.clean import one_line
 
@@ -40,16 +42,12 @@ def _pre_push() -> None:
     pre_push(Path(layout.find_root()), os.fsdecode(sys.stdin.buffer.read()))
 
 
-def _answer(args: list[str]) -> Json | None:
-    host, name = _host_and_event(args)
+def _answer(host: Host, name: str) -> Json | None:
     if sys.stdin.isatty():
         raise ValueError("a hook reads its host's JSON event from stdin")
     event = Event(sys.stdin.buffer.read())
     if name == PRE_TOOL:
-        from keystone.agents.hooks.guard import objection
-
-        reason = objection(event)
-        return host.deny(f"Keystone: {reason}") if reason else None
+        return _pre_tool(host, event)
     if event.aborted or any(map(os.environ.get, STAGE_VARIABLES)):  # `run` briefs and verifies
         return None
     answer = _start if name == START else _stop
@@ -70,6 +68,17 @@ def _letters(word: str) -> str:
     return "".join(filter(str.isalnum, word.lower()))
 
 
+def _pre_tool(host: Host, event: Event) -> Json | None:
+    from keystone.agents.hooks.guard import objection
+    from keystone.agents.hooks.tool_calls import note_tool_call
+
+    if reason := objection(event):
+        return host.deny(f"Keystone: {reason}")
+    if event.roots():
+        note_tool_call(Session(host.name, event.session), event)
+    return None
+
+
 def _start(host: Host, event: Event, root: str) -> Json | None:
     from keystone.agents.hooks.start import on_start
 
@@ -77,7 +86,9 @@ def _start(host: Host, event: Event, root: str) -> Json | None:
 
 
 def _stop(host: Host, event: Event, root: str) -> Json | None:
-    if not _has_open_block(root):
+    clean, notes = Session(host.name, event.session).since_clean(root)
+    # Where its start was not seen, it may have done any of an open block's work.
+    if event.is_waiting() or not (notes if clean else _has_open_block(root)):
         return None
     from keystone.agents.hooks.stop import on_stop
 

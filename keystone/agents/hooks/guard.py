@@ -51,20 +51,21 @@ def _is_in_use(root: str) -> bool:
 def _check_config(root: str, event: Event) -> None:
     from pathlib import Path
 
-    from keystone.model.config import CONFIG_FILE
+    from keystone.model.config import CONFIG_FILE, Config
     from keystone.store.config import load_config
     from keystone.store.config_schema import parse_config
     from keystone.text.files import read_text
 
-    reserved: set[str] = set()
+    before = after = Config()
     try:
-        reserved = set(load_config(Path(root)).reserved)
-        after = event.text_after_edit(read_text(f"{root}/{CONFIG_FILE}"))
-        kept = parse_config(after or "").reserved
-    except KeystoneError:  # a damaged config may be mended, but a sound one may not be damaged
-        kept = ()
-    if not reserved.issubset(kept):
-        cause = f"This change to {CONFIG_FILE} could undo `agents.reserve`."
+        before = load_config(Path(root))
+        text = read_text(f"{root}/{CONFIG_FILE}") if Path(root, CONFIG_FILE).exists() else ""
+        after = parse_config(event.text_after_edit(text) or "")
+    except KeystoneError:  # a damaged config may be corrected, but a sound one may not be damaged
+        pass
+    drops_gate = not after.agents_need_gate or "require_gate" in event.shell_command()
+    if not {*before.reserved} <= {*after.reserved} or (before.agents_need_gate and drops_gate):
+        cause = f"This change to {CONFIG_FILE} could undo what `[agents]` asks of you."
         raise RefusedError(cause, "Ask a person to make it.")
 
 

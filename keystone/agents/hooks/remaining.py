@@ -13,7 +13,7 @@ _AGENT_CAN_UNBLOCK = {Code.NOT_IMPLEMENTED, Code.NO_CONTRACT}
 _STEPS: dict[str, str] = {
     Builtin.TEST_FIRST: "Write a failing test for each criterion, and run `keystone test-first`.",
     Builtin.IMPLEMENT: "Finish the code, and run `keystone implement done`.",
-    Builtin.DIAGNOSE: "Run `keystone diagnose`, record the cause, and mend it.",
+    Builtin.DIAGNOSE: "Run `keystone diagnose`, record the cause, and fix it.",
 }
 _LINK = "Link each criterion to its test with `keystone plan link`."
 

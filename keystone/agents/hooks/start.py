@@ -1,9 +1,11 @@
 """At the start of a session: where the work stands, in a few lines."""
 
 from contextlib import suppress
+from pathlib import Path
 
+from keystone.agents.hooks.edits import note_clean
 from keystone.agents.hooks.event import Event
-from keystone.agents.hooks.session import Memory, Session, work_mark
+from keystone.agents.hooks.session import Session
 from keystone.agents.hosts.protocol import Host, Json
 from keystone.agents.reserved import RESERVABLE
 from keystone.errors import KeystoneError
@@ -14,21 +16,26 @@ from keystone.project.project import open_project
 from keystone.reports.phrases import capped
 from keystone.reports.work_text import next_line
 from keystone.stages.status import status
-from keystone.store.blocks import load_block
 from keystone.text.clean import one_line
 
 MOST_CRITERIA = 5
 
+_WITHOUT_A_PLAN = (
+    "Keystone checks the work in this project. After you edit code, and before you say that it is"
+    " done, run `keystone gate`. Never skip, delete or weaken a test to make it pass."
+)
 
-def on_start(host: Host, event: Event, root: str) -> Json:
+
+def on_start(host: Host, event: Event, root: str) -> Json | None:
+    session = Session(host.name, event.session)
+    with suppress(KeystoneError, OSError):  # the agent should be briefed all the same
+        # A session starts again when it is compacted or resumed, and its earlier work still counts.
+        if session.since_clean(root) == (None, []) and not event.compacted:
+            note_clean(session, Path(root))
     project = open_project(root)
-    session = Session(host.name, event.session, project.root)
-    # A session starts again when it is compacted or resumed, and its earlier work still counts.
-    if session.is_new() and not event.compacted:
-        with suppress(KeystoneError, OSError):  # the agent should be briefed all the same
-            block = load_block(project.root)
-            session.remember(Memory(block.id, work_mark(project, block, project.fingerprint())))
-    return host.add_context(_summary(status(project), project.config.reserved))
+    if project.state:
+        return host.add_context(_summary(status(project), project.config.reserved))
+    return host.add_context(_WITHOUT_A_PLAN) if project.config.agents_need_gate else None
 
 
 def _summary(now: Status, reserved: tuple[str, ...]) -> str:

@@ -8,5 +8,6 @@ class Claude(Host):
     settings = ".claude/settings.json"
     skills = ".claude/skills"
     events = ("SessionStart", "Stop", "PreToolUse")
-    shell_tools = ("Bash", "PowerShell")
+    shell_tools = ("Bash", "PowerShell", "Monitor")
     edit_tools = ("Edit", "MultiEdit", "Write", "NotebookEdit")
+    earlier_matchers = ("Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit",)

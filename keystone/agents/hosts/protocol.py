@@ -1,5 +1,7 @@
 """What Keystone needs to know about a host."""
 
+import json
+
 Json = dict[str, object]
 
 START, STOP, PRE_TOOL = "start", "stop", "pre-tool"
@@ -21,14 +23,26 @@ class Host:
     events: tuple[str, str, str]  # its names for start, stop and pre-tool
     shell_tools: tuple[str, ...]
     edit_tools: tuple[str, ...]
-    after_install = ""  # what its user still has to do
+    earlier_matchers: tuple[str, ...] = ()  # as earlier releases wrote them
+    after_install = ""  # what its user still has to do, and what it cannot enforce
 
     def event_names(self) -> dict[str, str]:
         return dict(zip((START, STOP, PRE_TOOL), self.events, strict=True))
 
-    def command(self, event: str) -> str:
-        """Hosts tie their user's trust to this text, so it must stay as it is."""
+    def call(self, event: str) -> str:
         return f"keystone hook {self.name} {event}"
+
+    def command(self, event: str) -> str:
+        """Hosts tie their user's trust to this text, so it must not change lightly.
+
+        Some take any failure as a denial. So it is silent where Keystone is not installed, and
+        exits 0 even in PowerShell, which cannot parse what is inside the quotes.
+        """
+        return f"sh -c 'command -v keystone >/dev/null && exec {self.call(event)}'; exit 0"
+
+    def own_file(self) -> str:
+        """The whole of `settings`, for a host that gives each tool a file."""
+        return ""
 
     def matcher(self, event: str) -> Json:
         tools = "|".join((*self.shell_tools, *self.edit_tools))
@@ -53,3 +67,8 @@ class Host:
     def deny(self, reason: str) -> Json:
         decision = {"permissionDecision": "deny", "permissionDecisionReason": reason}
         return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **decision}}
+
+    def reply(self, answer: Json) -> int:
+        """Prints one of the answers above, and returns the exit code."""
+        print(json.dumps(answer))
+        return 0

@@ -1,10 +1,12 @@
 """`keystone gate`."""
 
+from dataclasses import replace
 from enum import StrEnum
 from typing import Annotated
 
 import typer
 
+from keystone.agents.hooks.event import is_hooked
 from keystone.cli import github
 from keystone.cli.options import Base, Json, Root, Strength, TestCommand
 from keystone.cli.output import live_progress, show
@@ -52,6 +54,7 @@ def command(
         raise UsageError("--strength needs --base and the unit gate.", fix)
     project = open_project(root)
     request = Request(tier is TierChoice.FULL, only, fresh, base, test_command, trace, strength)
+    request = replace(request, for_agent=is_hooked(str(project.root)))
     with live_progress() as progress:
         report = run_gate(project, request, progress)
     show(gate_text(report, request.command), gate_document(report), as_json=as_json)

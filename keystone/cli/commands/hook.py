@@ -8,7 +8,7 @@ from keystone.agents.hooks.entry import run_hook
 
 
 def command(
-    host: Annotated[str, typer.Argument(metavar="HOST", help="claude, codex, gemini or cursor.")],
+    host: Annotated[str, typer.Argument(metavar="HOST", help="A host that `install` takes.")],
     event: Annotated[str, typer.Argument(metavar="EVENT", help="start, stop or pre-tool.")],
 ) -> None:
     """Answer a coding agent's event, given as JSON on stdin. `keystone install` sets this up.

@@ -192,9 +192,10 @@ def test_the_config_may_change_as_long_as_the_reservation_stays(reserving):
 
     assert edit("60", "90") is None
     assert denied(reserving, "Write", file_path=CONFIG, content=f"# ours\n{RESERVING}") is None
-    assert "agents.reserve" in edit('"waive", ', "")
+    assert "[agents]" in edit('"waive", ', "")
     assert edit("reserve", "# reserve")
     assert edit("[run]", "[run")
+    assert edit("[agents]", "[agents]\nrequire_gate = false")
     assert denied(reserving, "Write", file_path=CONFIG, content="")
     assert denied(reserving, "Delete", file_path=CONFIG)
     assert denied(reserving, "apply_patch", command=f"*** Update File: {CONFIG}\n")

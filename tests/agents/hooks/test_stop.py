@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support import shop
-from tests.support.hosts import event, files, hook, refusal
+from tests.support.hosts import edit, event, files, hook, refusal
 from tests.support.repo import Repo
 
 WITH_STAGE = """extends = "default"
@@ -108,7 +108,7 @@ def test_an_added_stage_is_due_unless_it_waits_for_a_person(implemented, kind):
 def test_a_session_that_changed_nothing_may_stop(implemented):
     hook(implemented, "claude", "start", source="startup")
     assert refusal(implemented) is None
-    implemented.write({"shop.py": shop.OFF_BY_ONE})
+    edit(implemented, {"shop.py": shop.OFF_BY_ONE})
     hook(implemented, "claude", "start", source="resume")
     assert refusal(implemented)
     hook(implemented, "claude", "start", source="compact", session="other")
@@ -120,7 +120,7 @@ def test_three_refusals_in_a_row_are_the_most(implemented):
     assert list(hook(implemented, "claude", "stop")) == ["systemMessage"]
     assert hook(implemented, "claude", "stop") is None
     assert refusal(implemented, session="other")
-    implemented.write({"shop.py": shop.OFF_BY_ONE})
+    edit(implemented, {"shop.py": shop.OFF_BY_ONE})
     assert refusal(implemented)
 
 
@@ -128,7 +128,29 @@ def test_a_pass_starts_the_count_again(implemented):
     assert all(refusal(implemented) for _ in range(3))
     verify(implemented)
     assert refusal(implemented) is None
-    implemented.write({"shop.py": shop.OFF_BY_ONE})
+    edit(implemented, {"shop.py": shop.OFF_BY_ONE})
+    assert refusal(implemented)
+
+
+def test_only_the_session_that_edited_is_held(implemented):
+    for session in ("editor", "shell", "tester", "reader"):
+        hook(implemented, "claude", "start", session=session)
+    for session, command in (("reader", "git diff | head"), ("tester", "pytest"), ("shell", "./x")):
+        shell = {"tool_name": "Bash", "tool_input": {"command": command}}
+        hook(implemented, "claude", "pre-tool", session=session, **shell)
+    (implemented.path / "pytest.ini").unlink()
+    edit(implemented, {"shop.py": shop.OFF_BY_ONE}, session="editor")
+    held = [x for x in ("reader", "tester", "shell", "editor") if refusal(implemented, session=x)]
+    assert held == ["shell", "editor"]
+
+
+def test_waiting_for_work_in_the_background_uses_up_no_refusal(implemented):
+    def waiting(**task):
+        return refusal(implemented, background_tasks=[{"id": "t", "status": "running", **task}])
+
+    assert waiting(type="shell", command="keystone verify") is None
+    assert waiting(type="subagent") is None
+    assert [bool(waiting(type="shell", command="make")) for _ in range(4)] == [1, 1, 1, 0]
     assert refusal(implemented)
 
 
