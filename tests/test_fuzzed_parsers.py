@@ -17,14 +17,43 @@ from keystone.plans.contract_edit import add_row
 from keystone.plans.read import parse_plan
 
 NOISE = [*"\n\n\n\t `*_|\\<>[](){}#:\"'$&;=é語\0", "\r\n", "```\n", "    ", "<!--", "-->", "---\n"]
-MARKDOWN = ["\n## ", "\n- ", "\n  - ", "\n1. ", "\n|---|---|\n", "[x] ", "C1: ", "US-1", "Given ", "a"]
+MARKDOWN = [
+    "\n## ",
+    "\n- ",
+    "\n  - ",
+    "\n1. ",
+    "\n|---|---|\n",
+    "[x] ",
+    "C1: ",
+    "US-1",
+    "Given ",
+    "a",
+]
 PLAN = [
     *("\n## Done criteria\n", "\n## Verification\n", "Acceptance criteria:\n", "(keep)", "test: "),
     *("\nh2. ", "{code}", "\n||", "\n<task>", "<done>", "</done>", "\nmust_haves:\n  truths:"),
     *("### Requirement: ", "#### Scenario: ", "Feature: ", "Story 1.1", "run: ", "cite: a:1"),
 ]
-CONTRACT = ["\n| Criterion | Evidence |\n", "\n## Waivers\n", "| C1 | `t` |", "Scenario 1: ", "run: "]
-SHELL = ["cd ", "sh -c ", "$(", "<<E\n", "\nE\n", "&&", "A=", "npm test", "pytest", "make ", "uv run "]
+CONTRACT = [
+    "\n| Criterion | Evidence |\n",
+    "\n## Waivers\n",
+    "| C1 | `t` |",
+    "Scenario 1: ",
+    "run: ",
+]
+SHELL = [
+    "cd ",
+    "sh -c ",
+    "$(",
+    "<<E\n",
+    "\nE\n",
+    "&&",
+    "A=",
+    "npm test",
+    "pytest",
+    "make ",
+    "uv run ",
+]
 KEYS = ["tasks", "subtasks", "testStrategy", "id", "acceptanceCriteria", "description", "status"]
 
 

@@ -31,5 +31,15 @@ Strength = Annotated[
     typer.Option("--strength", help="Break the changed lines on purpose; the tests must notice."),
 ]
 PlanFile = Annotated[
-    str | None, typer.Option("--plan", metavar="FILE", help="The plan, if it is not plan.md.")
+    str | None,
+    typer.Option("--plan", metavar="FILE", help="If not plan.md. FILE#ID picks one task of many."),
 ]
+Section = Annotated[
+    str | None,
+    typer.Option("--section", metavar="HEADING", help="Read the criteria under this heading."),
+]
+
+
+def plan_name(file: str | None, section: str | None) -> str | None:
+    """`--section` is another way to write `FILE#HEADING`."""
+    return f"{file or ''}#{section}" if section else file

@@ -14,9 +14,10 @@ from keystone.text.files import decode, encoding_of, read_bytes
 
 def traced_plan(project: Project) -> str:
     """Asked before anything runs, so that a long run does not end in this error."""
-    if not project.plan or not project.plan.lower().endswith((".md", ".markdown")):
+    file = project.plan_file
+    if not file or not file.lower().endswith((".md", ".markdown")):
         raise KeystoneError("--trace needs a plan in Markdown.", "Write plan.md, or drop --trace.")
-    return project.plan
+    return file
 
 
 def write_trace(project: Project, plan: str, report: GateReport) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from keystone.model.config import Config
 from keystone.model.state import Artifacts, State
-from keystone.plans.locate import find_contract, find_plan
+from keystone.plans.locate import find_contract, find_plan, plan_file, split_name
 from keystone.store import layout
 from keystone.store.config import load_config
 from keystone.store.layout import Root
@@ -30,8 +30,22 @@ class Project:
         """`init --workflow` chooses for this clone, and the config for the team."""
         return (self.state and self.state.workflow) or self.config.workflow
 
+    @property
+    def plan_file(self) -> str | None:
+        """`plan` without the `#PART` that picks a task or a section."""
+        return self.plan and plan_file(self.root, self.plan)
+
     def path_of(self, given: str | os.PathLike[str]) -> str:
-        """A path that a user typed, from the root. It may start at the current folder too."""
+        """A path that a user typed, from the root. It may start at the current folder too.
+
+        A plan's `#PART` stays on it.
+        """
+        if "#" in (name := os.fspath(given)):
+            file, part = min(split_name(self.root, name), split_name(".", name))
+            if name.startswith("#") and self.plan:  # a part of the project's own plan
+                file, part = plan_file(self.root, self.plan), name[1:]
+            if part:
+                return f"{self.path_of(file)}#{part}"
         here, there = Path(given).absolute(), self.root / given
         path = here if here.exists() and Path.cwd().is_relative_to(self.root) else there
         path = path if path.exists() or not here.exists() else here
@@ -44,7 +58,7 @@ class Project:
 
     def omissions(self, *documents: str | None) -> Omissions:
         """The plan and the contract are bound by what they say, not by their bytes."""
-        named = [*filter(None, (self.plan, self.contract, *documents))]
+        named = [plan_file(self.root, x) for x in (self.plan, self.contract, *documents) if x]
         behind_links = [self.shown((self.root / path).resolve()) for path in named]
         return Omissions(tuple(dict.fromkeys((*named, *behind_links))), load_products(self.root))
 

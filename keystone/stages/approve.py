@@ -23,6 +23,7 @@ from keystone.plans import contract_edit
 from keystone.project.executor import Executor, Progress
 from keystone.project.project import Project
 from keystone.reports.phrases import tally
+from keystone.reports.plan_text import section_lines
 from keystone.stages import checks, documents
 from keystone.stages.seal import changes_since_seal, sealed_commands
 from keystone.stages.work import Entry, Work, deciding, open_work, record
@@ -83,6 +84,7 @@ def approve(project: Project, asked: Approval, progress: Progress | None = None)
         if agreement.contract.exception and not seal.exception:
             stale = replace(stale, exception=agreement.contract.exception)
             notes.append("an exception counts only when given with `--controlled-exception`")
+        notes += section_lines(agreement.plan) if agreement.plan else []
         notes += _update_contract(project, work.block, stale, seal.exception)
         state = {
             **entry.state,
@@ -95,7 +97,7 @@ def approve(project: Project, asked: Approval, progress: Progress | None = None)
 
 
 def _approvable(project: Project) -> rules.Agreement:
-    exists = project.plan is not None and (project.root / project.plan).exists()
+    exists = project.plan_file and (project.root / project.plan_file).exists()
     agreement = documents.read_agreement(project, project.plan if exists else None)
     if not agreement.planned:
         lack = documents.lack_of_plan(project.root, agreement.plan, project.plan)

@@ -9,7 +9,7 @@ from keystone.evidence.agreement import Agreement, is_same_work
 from keystone.model.plans import Contract, Plan
 from keystone.model.verdict import Code, Reason
 from keystone.plans.contract import parse_contract, read_contract
-from keystone.plans.locate import likely_plans
+from keystone.plans.locate import likely_plans, split_name
 from keystone.plans.read import parse_plan, read_plan
 from keystone.project.project import Project
 from keystone.store import disk, layout
@@ -28,12 +28,13 @@ def read_agreement(project: Project, plan: str | None) -> Agreement:
 
 def agreement_at(project: Project, plan: str | None, commit: str) -> Agreement:
     """What the same files said in a commit. One that cannot be read there counts as absent."""
-    blobs = read_blobs(project.root, commit, filter(None, (plan, project.contract)))
+    file, part = split_name(project.root, plan or "")
+    blobs = read_blobs(project.root, commit, filter(None, (file, project.contract)))
     try:
         texts = {path: decode(data, path) for path, data in blobs.items()}
         headings, contract = project.config.plan_headings, project.contract
         return Agreement(
-            parse_plan(texts[plan], plan, headings) if plan in texts else None,
+            parse_plan(texts[file], file, headings, part) if file in texts else None,
             parse_contract(texts[contract], contract) if contract in texts else Contract(),
         )
     except KeystoneError:
@@ -58,9 +59,14 @@ def lack_of_plan(
     if plan.unfilled:
         detail = f"{plan.path} is an unfilled template"
         return Reason(Code.NO_CRITERIA, detail, "Replace its placeholders with real criteria.")
-    fix = (
-        'List them under "## Done criteria", or add your heading to `plan.headings` in the config.'
-    )
+    if plan.tasks:
+        fix = f"Choose one with `{plan.path}#ID`: {listed(plan.tasks, 12)}."
+        return Reason(Code.NO_CRITERIA, f"{plan.path} holds tasks, and none was chosen", fix)
+    fix = 'List them under "## Done criteria", or name their heading with `--section HEADING`'
+    others = listed([f'"{title}"' for title in plan.unread], 6)
+    fix = f"{fix}: {others}" if others else f"{fix}."
+    if plan.format in ("beads", "task-master"):
+        fix = f"Write them in the task, or choose another with `FILE#ID`. {others}".strip()
     return Reason(Code.NO_CRITERIA, f"{plan.path} has no done criteria", fix)
 
 

@@ -10,6 +10,7 @@ from keystone.model.commands import Kind
 from keystone.model.config import Config
 from keystone.model.receipt import Binding, Receipt
 from keystone.model.verdict import Result
+from keystone.plans.locate import plan_file
 from keystone.project.project import Project
 from keystone.store.history import load_history
 from keystone.store.receipts import load_receipt
@@ -74,7 +75,7 @@ def documents_digest(project: Project, plan: str | None) -> str:
     contents = []
     for path in filter(None, (plan, project.contract)):
         with suppress(KeystoneError):
-            contents.append(read_bytes(project.root / path, path))
+            contents.append(read_bytes(project.root / plan_file(project.root, path), path))
     return digest(*contents, *project.config.plan_headings)
 
 

@@ -9,7 +9,7 @@ from tests.support.plans import texts_of
         "h3. Acceptance Criteria\n* *Maps* fold\n** twice\n* {{north}} is up\nh3. Later\n* Globes",
         "h3. Acceptance Criteria\n# Maps fold\n## twice\n{code}\n# no\n{code}\n# {{north}} is up",
         "{panel:title=Acceptance Criteria}\n- (/) Maps fold\n-- twice\n- {{north}} is up\n{panel}",
-        "*Acceptance Criteria*\n||#||Criterion||\n|1|[Maps|a.html] fold; twice|\n|2|{{north}} is up|",
+        "*Acceptance Criteria*\n||#||Criterion||\n|1|[Maps|a] fold; twice|\n|2|{{north}} is up|",
     ],
 )
 def test_wiki_markup_reads_as_its_markdown_would(text):

@@ -15,7 +15,13 @@ STORIES = "".join(f"US-{n}\nTitle: Shelf\nAcceptance criteria:\n- Fits {n}\n\n" 
         (PROSE, "", ["Load it with: `weigh 9`", "It holds."], ("Validation and Acceptance",), ()),
         (f"## Stories\n{STORIES}", "", ["Fits 1", "Fits 2"], ("Stories",), ()),
         ("## Ideas\n- Paint\n## Story\nOnce.\n", "", [], (), ("Ideas",)),
-        (f"## 2. Обещания\n- Ровно\n{STEPS}", "обещания", ["Ровно"], ("2. Обещания",), ("Verification",)),
+        (
+            f"## 2. Обещания\n- Ровно\n{STEPS}",
+            "обещания",
+            ["Ровно"],
+            ("2. Обещания",),
+            ("Verification",),
+        ),
     ],
 )
 def test_what_is_read_and_what_is_left(text, part, criteria, read, unread):

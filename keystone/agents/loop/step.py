@@ -47,7 +47,7 @@ class ActiveStep:
             {path: stamp(top / path) for path in env_files},
             loop.copy_files(root, layout.GITIGNORE, baseline, layout.BLOCK, layout.STATE),
             loop.copy_files(root, *settings_of(project)),
-            loop.copy_files(root, project.plan, project.contract),
+            loop.copy_files(root, project.plan_file, project.contract),
             concessions(read_agreement(project, project.plan)),
             run.origin and resolve(top, f"refs/heads/{run.origin}"),
         )

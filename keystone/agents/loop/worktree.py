@@ -41,7 +41,7 @@ class Worktree:
     def of(cls, project: Project, ignored: Collection[str] = ()) -> "Worktree":
         """What is `ignored` stays private, even after a step has edited the ignore rules."""
         root, top = project.root, repository_of(project.root)
-        documents = _from_top(root, top, filter(None, (project.plan, project.contract)))
+        documents = _from_top(root, top, filter(None, (project.plan_file, project.contract)))
         return cls(root, top, documents, _from_top(root, top, settings_of(project)).union(ignored))
 
     def changes(self) -> set[str]:

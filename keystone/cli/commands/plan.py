@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from keystone.cli.options import By, Json, PlanFile, Root, TestCommand
+from keystone.cli.options import By, Json, PlanFile, Root, Section, TestCommand, plan_name
 from keystone.cli.output import live_progress, show
 from keystone.cli.steps import brief_unless_subcommand, show_step
 from keystone.errors import EXIT_BLOCKED, UsageError
@@ -42,14 +42,16 @@ def new(
 @command.command("show")
 def show_plan(
     file: Annotated[
-        str | None, typer.Argument(metavar="[FILE]", help="Else the project's plan.")
+        str | None,
+        typer.Argument(metavar="[FILE]", help="Else the project's plan. FILE#ID picks a task."),
     ] = None,
+    section: Section = None,
     root: Root = None,
     as_json: Json = False,
 ) -> None:
     """List the criteria that Keystone reads from a plan. Exits 12 if there are none."""
     project = open_project(root)
-    agreement = documents.shown_agreement(project, file)
+    agreement = documents.shown_agreement(project, plan_name(file, section))
     found, criteria = agreement.plan, agreement.criteria
     document = plan_document(found, criteria)
     if found and criteria:
@@ -75,6 +77,7 @@ def link(
         str | None, typer.Option(metavar="COMMAND", help="Link a command that must exit 0.")
     ] = None,
     file: PlanFile = None,
+    section: Section = None,
     root: Root = None,
     as_json: Json = False,
 ) -> None:
@@ -84,7 +87,7 @@ def link(
     if bool(links) != bool(criterion):
         fix = "Run `keystone plan link ID TEST`, or `keystone plan link` for suggestions."
         raise UsageError("A link needs a criterion, and a test or `--run`.", fix)
-    project = open_project(root)
+    project, file = open_project(root), plan_name(file, section)
     if criterion:
         notes = plan.link(project, file, criterion, links)
         show("\n".join(notes), {"notes": notes}, as_json=as_json)
@@ -96,6 +99,7 @@ def link(
 @command.command("approve")
 def approve_plan(
     file: PlanFile = None,
+    section: Section = None,
     exception: Annotated[
         str | None,
         typer.Option(
@@ -111,7 +115,7 @@ def approve_plan(
     as_json: Json = False,
 ) -> None:
     """Seal the criteria and the test command, and record the baseline."""
-    asked = Approval(file, exception, new_block, test_command, by)
+    asked = Approval(plan_name(file, section), exception, new_block, test_command, by)
     with live_progress() as progress:
         step = approve(open_project(root), asked, progress)
     show_step(step, as_json)

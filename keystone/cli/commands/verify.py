@@ -5,7 +5,17 @@ from typing import Annotated
 import typer
 
 from keystone.cli.github import publish_receipt
-from keystone.cli.options import Base, By, Json, PlanFile, Root, Strength, TestCommand
+from keystone.cli.options import (
+    Base,
+    By,
+    Json,
+    PlanFile,
+    Root,
+    Section,
+    Strength,
+    TestCommand,
+    plan_name,
+)
 from keystone.cli.output import live_progress, show
 from keystone.errors import EXIT_BLOCKED, EXIT_FAIL_BUG, EXIT_FAIL_SPEC, EXIT_OK, UsageError
 from keystone.evidence.score import evaluator_output
@@ -26,6 +36,7 @@ EXIT_CODES = {
 
 def command(
     plan: PlanFile = None,
+    section: Section = None,
     spec: Annotated[
         str | None,
         typer.Option(metavar="FILE", help="An approved spec, whose conformance report counts."),
@@ -60,7 +71,7 @@ def command(
     Exits 0 for pass, 10 for fail_bug, 11 for fail_spec and 12 for blocked.
     """
     request = Request(
-        plan=plan,
+        plan=plan_name(plan, section),
         spec=spec,
         base=base,
         test_command=test_command,

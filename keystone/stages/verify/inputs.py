@@ -17,6 +17,7 @@ from keystone.model.conformance import Conformance
 from keystone.model.plans import Contract, Plan, Waiver
 from keystone.model.receipt import Binding
 from keystone.plans.conformance import read_conformance
+from keystone.plans.locate import plan_file
 from keystone.plans.read import read_plan
 from keystone.project.project import Project
 from keystone.reports.verify_markdown import HEADING
@@ -91,7 +92,8 @@ def gather(project: Project, request: Request) -> Inputs:
     # A spec's scenarios serve as the criteria when there is no other plan.
     plan = project.path_of(request.plan) if request.plan else project.plan or spec_path
     digest_of_files = freshness.documents_digest(project, plan)
-    written = documents.read_agreement(project, plan if plan and (root / plan).exists() else None)
+    exists = plan and (root / plan_file(root, plan)).exists()
+    written = documents.read_agreement(project, plan if exists else None)
     kinds = list(Kind) if request.full else [Kind.TEST, Kind.COVERAGE]
     kinds = [kind for kind in kinds if request.coverage or kind is not Kind.COVERAGE]
     suites = find_suites(project, kinds, request.test_command)

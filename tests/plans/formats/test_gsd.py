@@ -36,7 +36,7 @@ def test_each_task_gives_its_criteria_or_else_its_done_line():
     [
         '\n    - "It says \\"hi\\""  # why\n    - `ls`: no files',
         "\n  - 'It says \"hi\"'\n\n  # later\n  - `ls`: no\n    files",
-        " ['It says \"hi\"', \"`ls`: no files\"]",
+        ' [\'It says "hi"\', "`ls`: no files"]',
     ],
 )
 def test_truths_in_any_yaml_style_valid_or_not(truths):

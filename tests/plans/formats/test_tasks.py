@@ -17,7 +17,10 @@ ISSUES = "\n\n".join(
     json.dumps(issue)
     for issue in (
         {"id": "g-1", "status": "closed", "acceptance_criteria": "- [x] Frost is logged"},
-        {"id": "g-1.1", "description": "Steps:\n- Dig\n\nAcceptance criteria:\n- Rows are straight"},
+        {
+            "id": "g-1.1",
+            "description": "Steps:\n- Dig\n\nAcceptance criteria:\n- Rows are straight",
+        },
         {"id": "g-2", "description": "- Ponder"},
     )
 )
