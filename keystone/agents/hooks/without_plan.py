@@ -62,9 +62,12 @@ def _lost_test(project: Project, start: str, edited: Sequence[str]) -> str:
 
     if not any(may_hold_tests(path) or may_hold_settings(path) for path in edited):
         return ""
-    from keystone.gates.baseline import baseline_at, compare_tests, current_tests
+    from keystone.evidence.baseline.compare import compare
+    from keystone.gates.baseline import baseline_at, current_settings, current_tests
+    from keystone.model.baseline import Terms, Today
 
     files = current_tests(project.root)
     baseline = baseline_at(project.root, start, files)
-    reasons = compare_tests(project.root, baseline, files, [_GREEN], (), ()).reasons
+    today = Today(files, (_GREEN,), current_settings(project.root))
+    reasons = compare(baseline, today, Terms()).reasons
     return f"a test may be lost: {one_line(reasons[0].detail, 300)}" if reasons else ""
