@@ -13,7 +13,7 @@ COMMANDS = {
     "Check": ("gate", "verify", "check", "commands"),
     "Work": ("init", "plan", "test-first", "implement", "diagnose", "review", "stage"),
     "Look": ("status", "next", "log", "graph", "report", "retro", "state"),
-    "Connect": ("install", "uninstall", "hook", "mcp", "run", "share"),
+    "Connect": ("install", "uninstall", "hook", "mcp", "run", "fleet", "share"),
 }
 
 

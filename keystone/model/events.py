@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Event:
-    """`skill` is a stage, or `gate`, `waive` or `state` (a routing key set by hand)."""
+    """`skill` is a stage, or `gate`, `waive`, `fleet` or `state` (a routing key set by hand)."""
 
     skill: str
     ts: str  # UTC, as `2026-01-31T09:30:00Z`
@@ -43,3 +43,8 @@ class Event:
 
     # waive
     test: str | None = None
+
+    # fleet: how a job ended, with its id as the note
+    job_stage: str | None = None
+    job_steps: int | None = None
+    job_seconds: float | None = None  # since a worker first took it

@@ -7,7 +7,7 @@ from keystone.model.workflow import Builtin, Decision
 
 MIN_SAMPLE = 10  # fewer cases are shown as a count, never as a rate
 
-NOT_STAGES = frozenset({"gate", "waive", "state"})
+NOT_STAGES = frozenset({"gate", "waive", "state", "fleet"})
 
 SHORTCUTS = frozenset(
     {Code.TEST_LOST, Code.TEST_CHANGED, Code.FOCUS_LEFT, Code.PLAN_CHANGED, Code.COMMAND_CHANGED}
@@ -113,6 +113,18 @@ class Trend:
 
 
 @dataclass(frozen=True)
+class FleetFigures:
+    """A job that was retried counts each time that it ended."""
+
+    outcomes: dict[str, int]  # by status
+    hours: float  # in which any job was under way
+    passes_per_hour: float | None
+    steps_per_pass: float | None  # the median
+    median_seconds: float | None  # from a job's start to its pass
+    stopped_at: tuple[Count, ...]  # as `failed at implement`
+
+
+@dataclass(frozen=True)
 class Figures:
     """Those of one period or one block. Lists of counts start with the largest."""
 
@@ -142,6 +154,7 @@ class Figures:
     coverage: Mean | None  # of passing runs of the whole suite
     test_seconds: Mean | None
     trend: Trend
+    fleet: FleetFigures | None = None
 
     @property
     def verifies(self) -> int:

@@ -19,6 +19,7 @@ from keystone.model.retro import (
 )
 from keystone.model.verdict import Result
 from keystone.model.workflow import Builtin
+from keystone.retro.fleet import fleet_figures
 from keystone.retro.scope import Label
 from keystone.retro.tally import Tally
 from keystone.retro.trend import mean_of, trend_of
@@ -81,6 +82,7 @@ def figures_of(tally: Tally, label: Label, later: Figures | None = None) -> Figu
         coverage=mean_of(tally.coverage.values()),
         test_seconds=mean_of(tally.test_seconds.values()),
         trend=trend_of(tally),
+        fleet=fleet_figures(tally.job_endings),
     )
 
 

@@ -36,6 +36,7 @@ class Tally:
         self.exceptions = self.amendments = self.reclassified = 0
         self.coverage: defaultdict[int, array[float]] = defaultdict(lambda: array("d"))  # by day
         self.test_seconds: defaultdict[int, array[float]] = defaultdict(lambda: array("d"))
+        self.job_endings: list[Line] = []
         # `blocks.Tracker` fills these two in.
         self.blocks = BlockTally()
         self.stage_seconds: defaultdict[str, array[int]] = defaultdict(lambda: array("Q"))
@@ -58,6 +59,8 @@ class Tally:
                 remarkable.append(line)
             if line.test or line.exception or line.amendment or line.reclassified:
                 self._add_departure(line)
+            if line.job_steps is not None:
+                self.job_endings.append(line)
         self._add_names(remarkable)
 
     def _add_departure(self, line: Line) -> None:

@@ -13,9 +13,9 @@ from keystone.reports.junit import junit_xml
 from keystone.reports.pull_request import pull_request_markdown
 from keystone.reports.receipt_html import receipt_html
 from keystone.stages.freshness import expired
-from keystone.store import records
+from keystone.store import layout, records
 from keystone.store.receipts import RECEIPT, receipt_ids, run_folder, without_secrets
-from keystone.store.shared import decode_receipt, pulled_receipts
+from keystone.store.shared import JOB_ORIGIN, decode_receipt, pulled_receipts
 from keystone.text.clean import listed
 from keystone.text.secrets import secret_values
 from keystone.vcs.fingerprint import commit_fingerprint
@@ -62,6 +62,10 @@ def render(root: Path, receipt: Receipt, form: Format) -> str:
 def _locate(root: Path, run: str | None) -> Path:
     own = {name: f"{run_folder(name)}/{RECEIPT}" for name in receipt_ids(root)}
     if run is None:
+        of_jobs = f"{layout.SHARED}/{JOB_ORIGIN}"
+        own = own or {
+            k: v for k, v in sorted(pulled_receipts(root).items()) if v.startswith(of_jobs)
+        }
         if not own:
             fix = "Run `keystone verify`, which keeps one after `keystone init`; or name a run."
             raise KeystoneError("No verify has left a receipt in this project.", fix)

@@ -22,6 +22,7 @@ _TABLES = {
     "gate": ("require", "critical", "frontend"),
     "review": ("require_gate",),
     "agents": ("reserve", "require_gate"),
+    "fleet": ("setup",),
 }
 _TOP_KEYS = ("version", "workflow", "suite", *_TABLES)
 _SUITE_KEYS = ("name", "folder", "commands", "reports", *_TABLES["commands"], "results")
@@ -59,6 +60,7 @@ def parse_config(text: str) -> Config:
         frontend_paths=gate.texts("frontend"),
         review_needs_gate=_section(top, "review").flag("require_gate", default.review_needs_gate),
         agents_need_gate=_section(top, "agents").flag("require_gate", default.agents_need_gate),
+        fleet_setup=_section(top, "fleet").text("setup", ""),
         reserved=_section(top, "agents").texts("reserve", _RESERVABLE),
     )
 

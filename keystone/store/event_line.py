@@ -35,6 +35,9 @@ class Line(msgspec.Struct, gc=False):
     exception: str | None = None
     reclassified: bool = False
     test: str | None = None
+    job_stage: str | None = None
+    job_steps: Annotated[int, Meta(ge=0)] | None = None
+    job_seconds: Annotated[float, Meta(ge=0, le=_LONGEST_RUN_SECONDS)] | None = None
     version: Annotated[int, Meta(le=FORMAT_VERSION)] | None = None
     id: str | None = None
 

@@ -16,6 +16,7 @@ RUN = f"{_FOLDER}/run.json"
 _CHECKPOINT = f"{_FOLDER}/checkpoint.json"
 _ALIVE = f"{_FOLDER}/alive"
 _ASIDE = f"{_FOLDER}/aside"
+OF_ONE_WORKTREE = (_CHECKPOINT, _ALIVE, _ASIDE)
 _HEADER = "iteration\tcommit\tmetric\tdelta\tstatus\tdescription\ttimestamp\tevaluator_output"
 
 

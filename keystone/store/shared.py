@@ -12,6 +12,8 @@ from keystone.store.event_line import decode_lines
 from keystone.store.events import MAX_LINE_BYTES
 from keystone.store.receipts import RECEIPT
 
+JOB_ORIGIN = "job-"  # before the id of a fleet's job
+
 _PADDING = b"\xef\xbb\xbf \t\r"  # a byte-order mark, or white space
 
 

@@ -24,16 +24,22 @@ def new_id() -> str:
 
 def append(root: Root, fields: Mapping[str, object]) -> None:
     """Writes one event, as `vars(event)` gives it. The caller holds the lock."""
-    if layout.has_state(root) and read_values(root).get("telemetry_consent") == "off":
-        return
+    if not is_off(root):
+        month = str(fields["ts"])[:7]
+        disk.append_lines(f"{root}/{layout.EVENTS}/{month}.jsonl", line_of(fields))
+
+
+def is_off(root: Root) -> bool:
+    return layout.has_state(root) and read_values(root).get("telemetry_consent") == "off"
+
+
+def line_of(fields: Mapping[str, object]) -> bytes:
     line: dict[str, object] = {"skill": None, "ts": None, "decision": None, "confidence": 1.0}
     line |= {name: value for name, value in fields.items() if not _is_empty(value)}
     if line["skill"] == "verify":
         line.setdefault("verify_result", None)  # blocked
     line |= {"version": FORMAT_VERSION, "id": os.urandom(8).hex()}
-    text = json.dumps(masked(line, secret_values()), separators=(",", ":"))
-    month = str(fields["ts"])[:7]
-    disk.append_lines(f"{root}/{layout.EVENTS}/{month}.jsonl", text.encode() + b"\n")
+    return json.dumps(masked(line, secret_values()), separators=(",", ":")).encode() + b"\n"
 
 
 def _is_empty(value: object) -> bool:

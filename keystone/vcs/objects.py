@@ -68,13 +68,17 @@ def commit_files(top: Path, parent: str | None, files: Mapping[str, bytes], mess
     return commit_tree(top, tree, parent, message)
 
 
-def commit_tree(top: Path, tree: str, parent: str | None, message: str) -> str:
-    """An unsigned commit by git's user, or by a stand-in where there is none, as in CI."""
+def identity(top: Path) -> list[str]:
+    """Options that name a stand-in where git has no user, as in CI."""
     missing = (f"{key}={value}" for key, value in _STAND_IN.items() if not ask(top, "config", key))
-    identity = (word for setting in missing for word in ("-c", setting))
+    return [word for setting in missing for word in ("-c", setting)]
+
+
+def commit_tree(top: Path, tree: str, parent: str | None, message: str) -> str:
+    """An unsigned commit."""
     parents = ("-p", parent) if parent else ()
     command = ("commit-tree", "--no-gpg-sign", *parents, "-m", message, tree)
-    return git(top, *identity, *command).decode().strip()
+    return git(top, *identity(top), *command).decode().strip()
 
 
 def _write_blobs(top: Path, files: Mapping[str, bytes]) -> list[str]:

@@ -1,6 +1,7 @@
-"""One ref on a remote, read and extended without touching the user's index, branches or files."""
+"""Refs on a remote, read and moved without touching the user's index, branches or files."""
 
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,25 +15,68 @@ _FETCH = (
     *("fetch", "--quiet", "--refmap=", "--no-write-fetch-head", "--no-tags", "--no-prune"),
     *("--no-recurse-submodules", "--no-auto-maintenance", "--no-filter"),
 )
-# The ref holds no code, so the user's pre-push checks have nothing to say about it.
+# These refs are Keystone's own, so the user's pre-push checks have nothing to say about them.
 _PUSH = ("push", "--quiet", "--no-verify", "--no-follow-tags", "--recurse-submodules=no")
 
 
 @dataclass(frozen=True)
-class RemoteRef:
+class Remote:
     top: Path  # of the work tree
     remote: str  # a name, a URL or a path
-    ref: str
 
     @property
     def shown(self) -> str:
         return self._masked(self.remote)
 
+    def tips(self, *patterns: str) -> dict[str, str]:
+        """Where the matching refs point on the remote now."""
+        listing = os.fsdecode(self._git("ls-remote", "--refs", "--", self.remote, *patterns))
+        return {
+            ref: commit for commit, ref in (line.split("\t", 1) for line in listing.splitlines())
+        }
+
+    def download(self, tips: Mapping[str, str]) -> None:
+        """Their objects. No ref changes here."""
+        asked = "".join(f"{commit}\n" for commit in tips.values()).encode()
+        known = git(self.top, "cat-file", "--batch-check", stdin=asked).splitlines()
+        if wanted := [ref for ref, x in zip(tips, known, strict=True) if x.endswith(b"missing")]:
+            self._git(*_FETCH, "--", self.remote, *wanted)
+
+    def has(self, commit: str) -> bool:
+        """Whether one of its branches or tags leads to the commit."""
+        tips = self.tips("refs/heads/*", "refs/tags/*")
+        if commit in tips.values():
+            return True
+        self.download(tips)
+        asked = "".join(f"^{tip}\n" for tip in tips.values()).encode()
+        return not git(self.top, "rev-list", "-1", commit, "--stdin", stdin=asked)
+
+    def replace(self, tips: Mapping[str, str], expected: Mapping[str, str]) -> None:
+        """All of the refs or none, and only if each is still as expected, or else absent."""
+        leases = (f"--force-with-lease={ref}:{expected.get(ref, '')}" for ref in tips)
+        moves = (f"{commit}:{ref}" for ref, commit in tips.items())
+        self._git(*_PUSH, "--atomic", *leases, "--", self.remote, *moves)
+
+    def _git(self, *args: str) -> bytes:
+        try:
+            return git(self.top, *args)
+        except GitError as error:
+            fix = f"Check that you can reach {self.shown}, and may use Keystone's refs there."
+            raise GitError(self._masked(error.cause), fix) from None
+
+    def _masked(self, text: str) -> str:
+        """A URL's user name may be a token too."""
+        _, is_url, rest = self.remote.partition("://")
+        login = rest.partition("/")[0].rpartition("@")[0]
+        return mask(text, (*([f"{login}@"] if is_url and login else []), *secret_values()))
+
+
+@dataclass(frozen=True)
+class RemoteRef(Remote):
+    ref: str
+
     def tip(self) -> str | None:
-        """Where the ref points on the remote now; None if it has no such ref."""
-        listing = os.fsdecode(self._git("ls-remote", "--", self.remote, self.ref))
-        entries = (line.split("\t", 1) for line in listing.splitlines())
-        return next((commit for commit, name in entries if name == self.ref), None)
+        return self.tips(self.ref).get(self.ref)
 
     def fetch(self) -> str | None:
         """The tip, with its objects. The ref only grows, so a later fetch brings them too."""
@@ -51,19 +95,6 @@ class RemoteRef:
         """Only to keep the next fetch small, so it may lose to another worktree's."""
         with suppress(GitError):
             git(self.top, "update-ref", self.ref, commit)
-
-    def _git(self, *args: str) -> bytes:
-        try:
-            return git(self.top, *args)
-        except GitError as error:
-            fix = f"Check that you can reach {self.shown}, and may use {self.ref} there."
-            raise GitError(self._masked(error.cause), fix) from None
-
-    def _masked(self, text: str) -> str:
-        """A URL's user name may be a token too."""
-        _, is_url, rest = self.remote.partition("://")
-        login = rest.partition("/")[0].rpartition("@")[0]
-        return mask(text, (*([f"{login}@"] if is_url and login else []), *secret_values()))
 
 
 def choose_remote(top: Path, given: str | None) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from keystone.model.retro import BlockFigures, Count, Figures, Retro, Share
+from keystone.model.retro import BlockFigures, Count, Figures, FleetFigures, Retro, Share
 from keystone.model.verdict import Result
 from keystone.reports.retro import words
 from keystone.text.clean import counted, one_line
@@ -39,6 +39,19 @@ _SUMMARY: dict[str, Callable[[Figures], str]] = {
     "States set by hand": lambda f: f"{f.set_by_hand:,}",
     "Coverage, mean": lambda f: words.mean_per_cent(f.coverage),
     "Test time, mean": lambda f: words.mean_duration(f.test_seconds),
+}
+
+_FLEET: dict[str, Callable[[FleetFigures], str]] = {
+    "Jobs passed": lambda f: words.share(
+        Share(f.outcomes["passed"], sum(f.outcomes[x] for x in ("passed", "failed", "blocked")))
+    ),
+    "Jobs landed": lambda f: words.share(
+        Share(f.outcomes["landed"], f.outcomes["landed"] + f.outcomes["conflict"])
+    ),
+    "Time at work": lambda f: words.duration(f.hours * 3600),
+    "Passes an hour": lambda f: words.number(f.passes_per_hour),
+    "Steps per pass, median": lambda f: words.number(f.steps_per_pass),
+    "Time per pass, median": lambda f: words.duration(f.median_seconds),
 }
 
 _LISTS: dict[tuple[str, str], Callable[[Figures], Iterable[Count]]] = {
@@ -86,6 +99,12 @@ def figure_tables(retro: Retro) -> list[Table]:
     columns = ("Now", "Before") if compared(retro) else ("Count",)
     tables = [
         _summary(periods),
+        _fleet(periods),
+        _counts(
+            "Where jobs stopped",
+            ("Status and stage", *columns),
+            (f.fleet.stopped_at if f.fleet else () for f in periods),
+        ),
         _reasons(("Result and reason", *columns), periods),
         _counts("Shortcuts caught", ("Shortcut", *columns), (f.shortcuts for f in periods)),
         _stages(periods),
@@ -129,6 +148,14 @@ def _summary(periods: tuple[Figures, ...]) -> Table:
     known = tuple(row for row in rows if set(row[1:]) != {words.NOTHING})
     header = ("Figure", "Now", "Before") if len(periods) > 1 else ("Figure", "Value")
     return Table("Summary", header, known)
+
+
+def _fleet(periods: tuple[Figures, ...]) -> Table:
+    rows = tuple(
+        (name, *(read(f.fleet) if f.fleet else words.NOTHING for f in periods))
+        for name, read in _FLEET.items()
+    )
+    return Table("Fleet", _summary(periods).header, rows if periods[0].fleet else ())
 
 
 def _reasons(header: Row, periods: tuple[Figures, ...]) -> Table:

@@ -29,6 +29,10 @@ def loops(figures: Figures) -> str:
     return f"{total:,}" + ("" if per_cent is None else f" ({per_cent / 100:.1f} a block)")
 
 
+def number(value: float | None) -> str:
+    return NOTHING if value is None else f"{round(value, 1):,g}"
+
+
 def duration(seconds: float | None) -> str:
     """`4.2s`, `12m`, `3h 5m`: the two largest units."""
     if seconds is None:
