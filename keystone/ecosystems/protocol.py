@@ -166,7 +166,7 @@ class Options:
 class TestCode:
     """Reading its tests, and the settings that choose among them, without running anything."""
 
-    suffixes: tuple[str, ...]
+    suffixes: tuple[str, ...]  # or whole names
     paths: Pattern  # of tests and their helpers
     outline: Callable[[str, str], Outline]  # from a path and its source
     syntax_tree: Callable[[str, str], Node]  # likewise

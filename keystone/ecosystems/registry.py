@@ -4,7 +4,19 @@ import re
 from collections.abc import Callable
 from functools import cache
 
-from keystone.ecosystems import dart, go, javascript, jvm, python, ruby, rust
+from keystone.ecosystems import (
+    cpp,
+    dart,
+    dotnet,
+    elixir,
+    go,
+    javascript,
+    jvm,
+    php,
+    python,
+    ruby,
+    rust,
+)
 from keystone.ecosystems.protocol import Ecosystem, Names, Pattern, TestCode
 
 # A project's linters run in this order.
@@ -16,6 +28,10 @@ ECOSYSTEMS: tuple[Ecosystem, ...] = (
     ruby.ECOSYSTEM,
     dart.ECOSYSTEM,
     jvm.ECOSYSTEM,
+    php.ECOSYSTEM,
+    elixir.ECOSYSTEM,
+    cpp.ECOSYSTEM,
+    dotnet.ECOSYSTEM,
 )
 
 
@@ -49,7 +65,7 @@ def is_foreign(path: str) -> bool:
 
 def language_of(path: str) -> TestCode | None:
     """None where we cannot read the language, and for other people's code."""
-    language = _BY_SUFFIX.get(path[path.rfind(".") :])
+    language = _BY_SUFFIX.get(path[path.rfind(".") :]) or _BY_SUFFIX.get(path.rpartition("/")[2])
     return None if language is None or is_foreign(path) else language
 
 

@@ -21,7 +21,6 @@ _SOURCE_SUFFIXES = {
         ".tf",
     ),
     *(".feature", ".md", ".rst", ".toml", ".yaml", ".yml", ".ini", ".cfg", ".mk"),
-    *".c .h .cc .cpp .hpp .cs .php .ex .exs".split(),  # noqa: SIM905
 }
 _SOURCE_NAMES = (
     "Makefile",

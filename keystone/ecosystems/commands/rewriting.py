@@ -24,7 +24,6 @@ _TOOL_FLAGS = {
         {
             "shfmt buf": "-w",
             "codespell typos": "-w --write-changes",
-            "clang-format": "-i --in-place",
         },
         *(each.commands.rewriting_flags for each in ECOSYSTEMS),
     )
@@ -33,7 +32,7 @@ _TOOL_FLAGS = {
 }
 # These rewrite unless they are told only to check.
 _FORMATTER = re.compile(
-    r"(?:(?:deno|dprint|taplo|terraform) fmt|(?:mix|dotnet) format|(?:pre-commit|prek) run)(?: |$)|"
+    r"(?:(?:deno|dprint|taplo|terraform) fmt|(?:pre-commit|prek) run)(?: |$)|"
     + pattern(lambda each: each.commands.formatters)
 )
 _CHECK_ONLY = re.compile(

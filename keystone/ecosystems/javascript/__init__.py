@@ -1,4 +1,4 @@
-"""JavaScript and TypeScript: jest, vitest, mocha, node:test and bun."""
+"""JavaScript and TypeScript: jest, vitest, mocha, node:test, AVA and bun."""
 
 from keystone.ecosystems.protocol import (
     TEST_FOLDER,
@@ -73,8 +73,9 @@ ECOSYSTEM = Ecosystem(
             "jest": rf"(?P<text>Tests: +{_ITEMS})",
             "vitest": rf"(?P<text>Tests +{_ITEMS} \(\d+\))",
             "mocha": r"(?P<text>\d+ (?:passing \(\w+\)|failing|pending))",
+            "ava": r"(?P<text>\d+ tests? (?:passed|failed|skipped|todo))",
         },
-        unseen=r"\b(?:turbo|bunx|NODE_OPTIONS|nx|ng|vp|startVitest)\b|--bun\b",
+        unseen=r"\b(?:turbo|bunx|NODE_OPTIONS|nx|ng|vp|startVitest|ava)\b|--bun\b",
         noise="npm (?:ERR!|error|warn)|error Command failed|error: script |info |ELIFECYCLE|throw ",
         withheld="JEST_WORKER_ID NODE_TEST_CONTEXT",
         in_copy=part("tools.borrow_packages"),
@@ -88,14 +89,16 @@ ECOSYSTEM = Ecosystem(
         syntax_tree=part("source.outline.syntax_tree"),
         settings={
             r"package\.json": part("settings.in_package"),
-            r"(jest|vitest|vite)\.config\.\w+|\.mocharc\.c?js(onc?)?": part("settings.in_config"),
+            r"(jest|vitest|vite|ava)\.config\.\w+|\.mocharc\.c?js(onc?)?": part(
+                "settings.in_config"
+            ),
             r"\.mocharc\.ya?ml": part("settings.in_yaml"),
         },
         options=Options(
-            runners="jest vitest mocha --test",
+            runners="jest vitest mocha ava --test",
             leave_out="--testPathIgnorePatterns --exclude --test-skip-pattern",
             keep_only="-t --testNamePattern --testPathPattern --testPathPatterns --testMatch -g"
-            " --grep --fgrep --test-name-pattern --spec --project --dir",
+            " --grep --fgrep --test-name-pattern --spec --project --dir --match",
             switches="--onlyChanged --changed --test-only",
             take_a_file="--config -r --require --import --loader --file",
         ),

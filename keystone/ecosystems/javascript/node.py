@@ -23,7 +23,7 @@ def prepare(launch: Launch) -> Launch:
 
 
 def collect(launch: Launch) -> list[Report]:
-    reports = read_journals(launch, "jest", "vitest", "mocha", "node:test", "playwright")
+    reports = read_journals(launch, "jest", "vitest", "mocha", "ava", "node:test", "playwright")
     if reports and launch.coverage:
         folders = sorted(path for path in coverage_folder(launch).iterdir() if path.is_dir())
         reports[0] = replace(reports[0], coverage=read_coverage(launch, folders))

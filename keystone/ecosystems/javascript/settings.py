@@ -1,4 +1,4 @@
-"""The test script in `package.json`, and the settings of jest, vitest, mocha and bun."""
+"""The test script in `package.json`, and the settings of jest, vitest, mocha, AVA and bun."""
 
 import re
 from collections.abc import Iterator
@@ -13,8 +13,10 @@ from keystone.model.sources import Effect
 _KEYS = {
     **dict.fromkeys(("testPathIgnorePatterns", "modulePathIgnorePatterns"), Effect.LEAVES_OUT),
     **dict.fromkeys(("exclude", "ignore", "pathIgnorePatterns"), Effect.LEAVES_OUT),
-    **dict.fromkeys(("testMatch", "testRegex", "roots", "include", "spec"), Effect.KEEPS_ONLY),
-    **dict.fromkeys(("testNamePattern", "grep", "fgrep", "dir"), Effect.KEEPS_ONLY),
+    **dict.fromkeys(
+        ("testMatch", "testRegex", "roots", "include", "spec", "files"), Effect.KEEPS_ONLY
+    ),
+    **dict.fromkeys(("testNamePattern", "grep", "fgrep", "dir", "match"), Effect.KEEPS_ONLY),
     "invert": Effect.UNKNOWN,
 }
 _OTHER_TOOLS = {"coverage", "optimizeDeps", "deps", "typecheck", "benchmark", "build", "plugins"}
@@ -31,7 +33,7 @@ def in_package(source: str) -> Iterator[Choice]:
         yield from in_command(
             re.sub(r"\b(npm|pnpm|yarn) [^&;|]*?( -- |(?=[&;|]|$))", "test ", script)
         )
-    for runner in sections.keys() & ("jest", "mocha"):
+    for runner in sections.keys() & ("jest", "mocha", "ava"):
         yield from _in_object(sections[runner])
 
 

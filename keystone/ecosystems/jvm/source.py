@@ -17,13 +17,13 @@ from keystone.ecosystems.sources.protocol import (
     is_assertion_name,
     snippet,
 )
-from keystone.ecosystems.sources.trees import nodes
+from keystone.ecosystems.sources.trees import flow, nodes
 from keystone.ecosystems.sources.trees.nodes import Link, below, part, parts, text, written
 from keystone.ecosystems.sources.trees.scanner import Act, Scanner
 
 _TEST = re.compile(r"\w*Test|TestFactory|TestTemplate|Theory|Property")
 _CHOOSING = re.compile(r"(Enabled|Disabled)\w+|Tags?|Category")
-_FAILURES = re.compile(r"\b(Throwable|Error|Assertion\w*Error|ComparisonFailure)\b")
+_FAILURES = r"\b(Throwable|Error|Assertion\w*Error|ComparisonFailure)\b"
 _TYPES = ("class_declaration", "interface_declaration")
 
 
@@ -52,15 +52,7 @@ class Java(Scanner):
         return Act.ASSERTS if verifies or any(map(is_assertion_name, names)) else None
 
     def muffled(self, node: Node) -> Iterable[Node | None]:
-        if not node.type.startswith("try_"):
-            return ()
-        swallows = any(
-            _FAILURES.search(text(parts(clause)[0]))
-            and not re.search(r"\b(throw|fail|assert)", text(part(clause, "body")))
-            for clause in parts(node)
-            if clause.type == "catch_clause"
-        )
-        return [part(node, "body")] if swallows else ()
+        return flow.swallowed(node, _FAILURES)
 
     def closure_name(self, statement: Node) -> str:
         value = part(declarator := part(statement, "declarator"), "value")

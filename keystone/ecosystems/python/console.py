@@ -27,11 +27,11 @@ def read_console(lines: Iterable[str]) -> Iterator[Summary]:
         elif started and (collected := _COLLECTED.fullmatch(line)):
             expected = int(collected[2] or collected[1])
         elif end := _END.fullmatch(line):
-            yield _checked(Summary("pytest", end[1], read_counts("pytest", end[1])), expected)
+            yield _checked(Summary("pytest", end[1], read_counts(end[1])), expected)
             started, expected = False, None
         elif _UNITTEST_END.fullmatch(line) and (ran := _UNITTEST_RAN.fullmatch(previous)):
             details = line.replace("expected failures", "pending").replace("successes", "failures")
-            counts = read_counts("unittest", f"tests: {ran[1]}, assertions: 0, {details}")
+            counts = read_counts(f"tests: {ran[1]}, assertions: 0, {details}")
             yield Summary("unittest", previous, counts)
         previous = line
     yield from [_UNFINISHED] * started

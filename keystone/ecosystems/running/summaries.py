@@ -28,9 +28,6 @@ class Summary:
 
 _NATIVE = {name: form for x in ECOSYSTEMS for name, form in x.running.summaries.items()}
 _OTHER = {
-    "dotnet": r"(?P<text>(?:Passed|Failed)! +- Failed: +\d+, Passed: +\d+, Skipped: +\d+).*",
-    "phpunit": r"(?P<text>OK \(\d+ tests?, \d+ assertions?\)|Tests: \d+, Assertions: .*)",
-    "ctest": r"(?P<text>\d+% tests passed, \d+ tests failed out of \d+)",
     "deno": r"(?P<text>(?:ok|FAILED) \| \d+ passed.*)",
     "script": r"(?:[A-Za-z ]{1,20}: +)?(?P<text>(?:\d+ doctests?, )?\d+ (?:tests?|specs?|passed)"
     r"(?:, \d+ [a-z]+)*, \d+ fail(?:ed|ures?)(?:, \d+ [a-z]+)*)\.?",
@@ -45,7 +42,7 @@ _WORDS = {
     "total": "test tests doctest doctests spec specs example examples runs total",
 }
 _MEANING = {word: meaning for meaning, words in _WORDS.items() for word in words.split()}
-_NUMBER_FIRST = re.compile(r"(?P<number>\d{1,9}) (?P<word>[a-z]+)")
+_NUMBER_FIRST = re.compile(r"(?P<number>\d{1,9}) (?:tests? (?=[a-z]))?(?P<word>[a-z]+)")
 _WORD_FIRST = re.compile(r"(?P<word>[a-z]+)(?:: +|=)(?P<number>\d{1,9})")
 
 
@@ -61,16 +58,13 @@ def read_summaries(log: Path) -> Iterator[Summary]:
 def _summary(line: str) -> Summary | None:
     for runner, pattern in _DIALECTS.items():
         if found := pattern.fullmatch(line):
-            return Summary(runner, found["text"], read_counts(runner, found["text"].lower()))
+            return Summary(runner, found["text"], read_counts(found["text"].lower()))
     return None
 
 
-def read_counts(runner: str, text: str) -> Counts:
-    if runner == "ctest":
-        _, failed, total = map(int, re.findall(r"\d{1,9}", text)[-3:])
-        return Counts(max(0, total - failed), failed)
+def read_counts(text: str) -> Counts:
     seen: Counter[str] = Counter()
-    word_first = runner == "dotnet" or ", assertions: " in text
+    word_first = len(_WORD_FIRST.findall(text)) > 1
     for found in (_WORD_FIRST if word_first else _NUMBER_FIRST).finditer(text):
         seen[_MEANING.get(found["word"], "")] += int(found["number"])
     rest = max(0, seen["total"] - seen["failed"] - seen["skipped"])

@@ -54,7 +54,7 @@ _TASKS = (
     (None, Fit.WIDER, r"check|spec|verify|ci|default"),
 )
 _TASK_RUNNER = re.compile(
-    r"(?:just|task|mise(?: run)?|composer(?: run)?|deno task|"
+    r"(?:just|task|mise(?: run)?|deno task|"
     rf"{pattern(lambda each: each.commands.task_runners)}) (\S+)(.*)"
 )
 _NEVER = re.compile(

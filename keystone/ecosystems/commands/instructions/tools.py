@@ -7,14 +7,11 @@ from keystone.model.commands import Kind
 # A file that shows where a family's commands can run.
 MANIFESTS = {
     **{x.name: f"{x.files.manifests} {x.commands.signs}".split() for x in ECOSYSTEMS},
-    "other": [
-        *("*.sln*", "*.csproj", "Package.swift", "mix.exs", "deno.json*", "build.zig"),
-        *("build.sbt", "composer.json", "CMakeLists.txt"),
-    ],
+    "other": ["Package.swift", "deno.json*", "build.zig", "build.sbt"],
     "tasks": ["[Mm]akefile*", "Rakefile", "[Jj]ustfile*", "Taskfile*", "*mise.toml", "script*"],
 }
 TOOLS = (
     *((each.name, tool) for each in ECOSYSTEMS for tool in each.commands.tools),
-    ("other", Tool(Kind.TEST, r"(?:dotnet|swift|mix|deno|zig build|sbt) test|phpunit|ctest")),
-    ("other", Tool(Kind.BUILD, "(?:dotnet|swift|zig) build|mix compile")),
+    ("other", Tool(Kind.TEST, r"(?:swift|deno|zig build|sbt) test")),
+    ("other", Tool(Kind.BUILD, "(?:swift|zig) build")),
 )

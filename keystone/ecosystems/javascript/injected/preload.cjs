@@ -11,6 +11,7 @@ const ENTRY_POINTS = [
   [/\/@jest\/reporters\/build\/index\.js$/, (jest) => require("./jest.cjs").guardCoverage(jest)],
   [/\/mocha\/lib\/mocha\.c?js$/, (mocha) => require("./mocha.cjs").watch(mocha)],
 ];
+const AVA = /\/(?:\.bin\/ava|ava\/(?:entrypoints\/)?cli\.m?js)$/;
 const VITEST = /(?:\/vitest\/vitest\.mjs|\/\.bin\/vitest|\/vitest\/dist\/cli\.js)$/;
 
 function watchEntryPoints() {
@@ -50,6 +51,7 @@ if (require("worker_threads").isMainThread && !process.versions.bun) {
     watchEntryPoints();
     followChildren();
     if (VITEST.test(process.argv[1] || "")) require("./vitest.cjs").watch();
+    else if (AVA.test(process.argv[1] || "")) require("./ava.cjs").watch();
     else require("./node-test.cjs").watch();
   }
 }

@@ -1,5 +1,7 @@
 """Branches and early exits, which the grammars spell much alike."""
 
+import re
+
 from tree_sitter import Node
 
 from keystone.ecosystems.sources.protocol import Scope, snippet
@@ -8,7 +10,7 @@ from keystone.ecosystems.sources.trees.constants import truth
 from keystone.ecosystems.sources.trees.nodes import part, text
 
 BLOCKS = {
-    *("block", "statement_block", "statement_list"),
+    *("block", "statement_block", "statement_list", "compound_statement"),
     *("body_statement", "block_body", "do_block", "then", "else", "begin"),
 }
 BRANCHES = {
@@ -57,6 +59,17 @@ def arms_with_scopes(branch: Node, scope: Scope) -> list[tuple[Node, Scope]]:
         for arm, side in zip(arms(branch), (True, False), strict=True)
         if arm
     ]
+
+
+def swallowed(node: Node, failures: str) -> list[Node | None]:
+    """The body of a `try` whose `catch` takes one of these `failures`, and then does nothing."""
+    swallows = node.type.startswith("try_") and any(
+        re.search(failures, text(nodes.parts(clause)[0]))
+        and not re.search(r"\b(throw|fail|[Aa]ssert)", text(part(clause, "body")))
+        for clause in nodes.parts(node)
+        if clause.type == "catch_clause"
+    )
+    return [part(node, "body")] if swallows else []
 
 
 def keyword(branch: Node) -> str:

@@ -23,17 +23,11 @@ _TRANSPARENT = {
 _STRINGS = {
     *("string", "template_string", "string_literal", "raw_string_literal"),
     *("interpreted_string_literal", "bare_string", "heredoc_content", "jsx_text"),
+    "encapsed_string",
 }
 _CONSTANTS = {
-    "true",
-    "false",
-    "nil",
-    "null",
-    "number",
-    "integer",
-    "float",
-    "simple_symbol",
-    "regex",
+    *("true", "false", "nil", "null", "boolean"),
+    *("number", "integer", "float", "simple_symbol", "atom", "regex"),
 }
 
 

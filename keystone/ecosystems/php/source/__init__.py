@@ -1,0 +1,1 @@
+"""PHPUnit and Pest tests."""
