@@ -1,10 +1,19 @@
 """What a spec's conformance report means for the verdict, given today's code."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from keystone.evidence.citations import check_citation
+from keystone.evidence.ids import IdFinder
 from keystone.model.citations import Standing
-from keystone.model.conformance import Conformance, ConformanceReport, Disposition, StaleCitation
+from keystone.model.conformance import (
+    Conformance,
+    ConformanceReport,
+    Disposition,
+    StaleCitation,
+    Unreconciled,
+)
+from keystone.model.plans import Plan
 from keystone.model.verdict import Code, Finding, Reason
 from keystone.text.clean import counted, listed, one_line
 
@@ -37,6 +46,23 @@ def assess(
         stale=stale,
         unsupported=tuple(dict.fromkeys(unsupported)),
     )
+
+
+def with_unaudited(conformance: Conformance, spec: Plan, report: ConformanceReport) -> Conformance:
+    """A scenario with no row is an item to fix. Rows in other words can only be counted."""
+    items = "\n".join(row.item for row in report.rows)
+    named = IdFinder(each.id for each in spec.criteria).ids_in(items)
+    missing = [
+        each
+        for each in spec.criteria
+        if each.id not in named and each.text.casefold() not in items.casefold()
+    ]
+    if not named and len(report.rows) >= len(spec.criteria):
+        return conformance
+    left_out = (
+        Unreconciled(f"{each.id} (not audited)", "Not-audited", Disposition.FIX) for each in missing
+    )
+    return replace(conformance, unreconciled=(*conformance.unreconciled, *left_out))
 
 
 def conformance_reasons(conformance: Conformance) -> tuple[Reason, ...]:

@@ -25,18 +25,13 @@ def judge_runs(
     waived: Collection[str],
     is_one_program: Callable[[SuiteRun], bool],
 ) -> list[Reason]:
-    """The runs' reasons, where a failure from before the work began is not laid at its door.
-
-    With no baseline results, as in CI, a waiver is all that tells an old failure.
-    """
-    tests = [test for run in runs for test in failing(run.tests) if test.id not in linked]
-    if at_baseline is None:
-        old = {test.id for test in tests if test.id in waived}
-    else:
-        old = {test.id for test in tests if at_baseline.get(test.id) is Status.FAILED}
-    unwaived = [name for name in defects(tests) if name in old and name not in waived]
-    excused = {*unwaived, *old.intersection(waived)}
-    reasons = [x for run in runs for x in judge_run(_without(run, excused, is_one_program))]
+    """The runs' reasons, where a failure from before the work began is not laid at its door."""
+    before = at_baseline or {}
+    failed = defects(test for run in runs for test in run.tests)
+    old = (name for name in failed if before.get(name) is Status.FAILED)
+    unwaived = [name for name in old if name not in linked and name not in waived]
+    excused = {*unwaived, *waived}
+    reasons = [x for run in runs for x in judge_run(without(run, excused, is_one_program))]
     if unwaived and not any(reason.code is Code.TEST_FAILED for reason in reasons):
         detail = f"{listed(unwaived)} failed before this work began, and no criterion names it"
         fix = "Mend it, or accept it with `keystone plan waive TEST --reason TEXT`."
@@ -55,18 +50,19 @@ def flaky(
     return (*mended, *(name for name in defects(tests) if name in passed_before))
 
 
-def _without(
+def without(
     run: SuiteRun, excused: Collection[str], is_one_program: Callable[[SuiteRun], bool]
 ) -> SuiteRun:
-    """The run as if the excused tests had been skipped."""
-    if not any(test.id in excused for test in run.tests):
+    """The run as if the excused tests that failed had been skipped."""
+    failed = {test.id for test in failing(run.tests) if test.id in excused}
+    if not failed:
         return run
-    tests = tuple(replace(t, status=Status.SKIPPED) if t.id in excused else t for t in run.tests)
+    tests = tuple(replace(t, status=Status.SKIPPED) if t.id in failed else t for t in run.tests)
     run = replace(run, tests=tests, counts=Counts.of(tests))
     if run.counts.failed or run.errors or run.process.timed_out:
         return run
     # In a recipe or a chain, the failure may have kept a later program from starting.
     if run.stopped_early or (run.process.exit_status and not is_one_program(run)):
-        why = "an old failure may have stopped the run early; mend it, or skip it and waive that"
+        why = "an excused failure may have stopped the run early; fix it, or skip it and waive that"
         return replace(run, incomplete=why)
     return replace(run, process=replace(run.process, exit_status=0))

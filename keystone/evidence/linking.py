@@ -73,12 +73,12 @@ class Linker:
         self._past = past
         self._results = results
         self.tests = [test for file in files for test in file.tests]
-        self._source_of = match_sources(results, files)
+        self.source_of = match_sources(results, files)
         self._results_of: dict[str, list[TestResult]] = defaultdict(list)
         for result in results:
-            if source := self._source_of.get(result.id):
+            if source := self.source_of.get(result.id):
                 self._results_of[source.key].append(result)
-        self.ran = TestIndex(results, self._source_of)
+        self.ran = TestIndex(results, self.source_of)
 
     def links(self, criterion: Criterion) -> tuple[TestLink, ...]:
         names = (link.target for link in criterion.links if link.kind is LinkKind.TEST)
@@ -118,7 +118,7 @@ class Linker:
 
     def _named(self, name: str) -> TestLink:
         if results := self.ran.named(name):
-            sources = (self._source_of.get(result.id) for result in results)
+            sources = (self.source_of.get(result.id) for result in results)
             return TestLink(name, tuple({s.key: s for s in sources if s}.values()), results)
         if defined := self._defined.named(name):
             return TestLink(name, defined, ())
@@ -132,7 +132,7 @@ class Linker:
             return [link]  # it names a file, a group or a parameter
         tests: dict[object, list[TestResult]] = defaultdict(list)
         for result in link.results:
-            source = self._source_of.get(result.id)
+            source = self.source_of.get(result.id)
             tests[source or (result.file, result.folder, result.groups)].append(result)
         # One that this work wrote is surely meant, even if it did not run.
         written = self._newly_defined.get(name, ()) if tests else ()
@@ -172,7 +172,7 @@ class Linker:
 
     def _names_unseen_in_source(self, result: TestResult) -> str:
         """The names that only a run shows: a subtest's, or all where we read no source."""
-        source = self._source_of.get(result.id)
+        source = self.source_of.get(result.id)
         if source is None:
             names = "\n".join((*result.groups, result.name))
             return names if self._is_new(result.id, result.file) else ""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from keystone.evidence.gates import judged
 from keystone.gates.base_commands import command_findings
 from keystone.gates.baseline import Comparer, baseline_at, current_tests
+from keystone.gates.unread_tests import unread_findings
 from keystone.model.baseline import Comparison, Terms
 from keystone.model.commands import Suite
 from keystone.model.gates import Gate, GateResult
@@ -35,7 +36,11 @@ def with_lost_tests(
     if comparison.reasons:
         worse = judged(Gate.UNIT, [*unit.reasons, *comparison.reasons], "", *unit.commands)
         results = [replace(worse, runs=unit.runs) if each is unit else each for each in results]
-    findings = (*comparison.findings, *command_findings(project.root, commit, suites))
+    findings = (
+        *comparison.findings,
+        *unread_findings(project.root, commit, unit.runs),
+        *command_findings(project.root, commit, suites),
+    )
     return tuple(results), replace(comparison, findings=findings)
 
 

@@ -4,8 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from keystone.ecosystems.commands.expand import expand
+from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.commands.resolve import resolve_suites
-from keystone.ecosystems.registry import language_of
+from keystone.ecosystems.commands.wrappers import unwrap
+from keystone.ecosystems.registry import language_of, names
 from keystone.ecosystems.sources.read import may_focus, may_hold_tests, read_test_files
 from keystone.evidence.focus import hidden_by_focus
 from keystone.evidence.runs import evidence_line
@@ -17,6 +20,9 @@ from keystone.project.executor import Executor
 from keystone.project.project import Project
 from keystone.text.secrets import mask
 from keystone.vcs.files import project_files
+
+# Programs that run others which we cannot list, or that stop at the first part that fails.
+_OPAQUE = {"sh", "bash", "zsh", "make", "just", "task", *names(lambda x: x.running.stepwise)}
 
 
 def find_suites(
@@ -50,6 +56,13 @@ def evidence_of(executor: Executor, run: SuiteRun | CommandRun) -> CommandEviden
         round(process.duration, 3),
         executor.project.shown(process.log),
     )
+
+
+def is_one_program(root: Path, run: SuiteRun) -> bool:
+    """Whether the command comes down to one call of a runner, through any scripts and targets."""
+    steps = expand(run.process.command, Folder(root, root / run.folder))
+    calls = [words for step in steps if (words := unwrap(step.simple.words)) and words[0] != "echo"]
+    return len(calls) == 1 and calls[0][0] not in _OPAQUE
 
 
 def _focus_in_sources(root: Path, run: SuiteRun) -> tuple[str, ...]:

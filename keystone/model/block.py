@@ -14,6 +14,16 @@ class SealedCommand:
 
 
 @dataclass(frozen=True)
+class PinnedFile:
+    """A file that holds a criterion's evidence, where no single test can be pinned."""
+
+    criterion: str
+    path: str
+    parts: tuple[str, ...]  # digests
+    command: str = ""  # the `run:` line that names it
+
+
+@dataclass(frozen=True)
 class Seal:
     """What was agreed at `plan approve`, and pinned at `test-first`."""
 
@@ -25,6 +35,7 @@ class Seal:
     exception: str | None = None
     pins: tuple[Pin, ...] = ()
     tree: str | None = None  # the fingerprint at approval
+    pinned_files: tuple[PinnedFile, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -34,6 +45,24 @@ class IdLink:
     criterion: str
     text: str
     body: str  # the test's digest
+
+
+@dataclass(frozen=True)
+class FailedTest:
+    id: str
+    name: str
+    file: str | None = None
+    key: str = ""  # of its source, if we can read that
+    body: str = ""
+
+
+@dataclass(frozen=True)
+class OpenFailures:
+    """What a block's verifies saw fail, and none has seen pass since."""
+
+    tests: tuple[FailedTest, ...] = ()  # these and the criteria only where there is no seal
+    criteria: tuple[str, ...] = ()  # their texts
+    spec: str | None = None  # its audit has items to fix
 
 
 @dataclass(frozen=True)
@@ -52,6 +81,7 @@ class Block:
     implementer: str = ""
     tests_ran: bool = False
     receipt: str | None = None  # the latest verify's run id
+    failures: OpenFailures = OpenFailures()
     owed: tuple[str, ...] = ()  # added stages that were routed to and have not passed
     passed_on: dict[str, str] = field(default_factory=dict)  # each one's fingerprint, if it ran
     passed: tuple[str, ...] | None = None  # added stages; the first release kept no list

@@ -1,13 +1,9 @@
 """Running what a plan calls for: each suite's tests, and the commands of its `run:` lines."""
 
 from collections.abc import Collection, Iterable, Sequence
-from pathlib import Path
 
-from keystone.ecosystems import registry
-from keystone.ecosystems.commands.expand import expand
 from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.commands.rewriting import rewriting_part
-from keystone.ecosystems.commands.wrappers import unwrap
 from keystone.ecosystems.running.environment import survey_env
 from keystone.evidence.criteria import rests_on_commands
 from keystone.evidence.linking import Linker
@@ -19,17 +15,6 @@ from keystone.model.receipt import CommandEvidence
 from keystone.model.results import CommandRun, SuiteRun
 from keystone.model.verdict import Code, Reason
 from keystone.project.executor import Executor
-
-# Programs that run others which we cannot list, or that stop at the first part that fails.
-_OPAQUE = {
-    "sh",
-    "bash",
-    "zsh",
-    "make",
-    "just",
-    "task",
-    *registry.names(lambda each: each.running.stepwise),
-}
 
 
 def lack_of_command(suites: Iterable[Suite], criteria: Sequence[Criterion] = ()) -> list[Reason]:
@@ -70,13 +55,6 @@ def run_suites(
         for suite in suites
         if (command := suite.commands[Kind.TEST].command)
     )
-
-
-def is_one_program(root: Path, run: SuiteRun) -> bool:
-    """Whether the command comes down to one call of a runner, through any scripts and targets."""
-    steps = expand(run.process.command, Folder(root, root / run.folder))
-    calls = [words for step in steps if (words := unwrap(step.simple.words)) and words[0] != "echo"]
-    return len(calls) == 1 and calls[0][0] not in _OPAQUE
 
 
 def test_names(linker: Linker, criteria: Iterable[Criterion]) -> set[str]:

@@ -8,7 +8,9 @@ from functools import partial
 from keystone.errors import KeystoneError, RefusedError
 from keystone.evidence.agreement import Agreement, has_moved_on, without
 from keystone.evidence.linking import SourceIndex
+from keystone.evidence.matching import TestIndex
 from keystone.evidence.suggestions import Suggester
+from keystone.evidence.waivers import FLAKY
 from keystone.gates.baseline import current_tests
 from keystone.model.block import Block
 from keystone.model.events import Event
@@ -22,6 +24,7 @@ from keystone.stages import documents
 from keystone.stages.seal import base_of, gather_past, sealed_baseline, static_linker
 from keystone.store import disk, telemetry
 from keystone.store.blocks import load_block, save_block
+from keystone.store.history import flaky_so_far, latest_results, load_history
 from keystone.store.state_edit import update_state
 from keystone.text.clean import listed, one_line
 from keystone.vcs.history import head
@@ -93,7 +96,10 @@ def waive(project: Project, test: str, reason: str, by: str | None = None) -> li
     if not _is_known(project, test):
         fix = "Give the name that `keystone verify` shows."
         raise KeystoneError(f"Neither the baseline nor the sources have a test {test}.", fix)
-    waiver = Waiver(test.strip(), one_line(reason, 1000), project.actor(by))
+    reason = one_line(reason, 1000)
+    if not reason.endswith(FLAKY) and _is_flaky(project, test):
+        reason += f" {FLAKY}"
+    waiver = Waiver(test.strip(), reason, project.actor(by))
     with _editing(project) as edit:
         path = edit(partial(contract_edit.add_waiver, waiver=waiver))
         if project.state:
@@ -101,7 +107,8 @@ def waive(project: Project, test: str, reason: str, by: str | None = None) -> li
             save_block(project.root, replace(block, waivers=(*block.waivers, waiver)))
             event = Event("waive", telemetry.now(), "test-waived", block=block.id, actor=waiver.by)
             telemetry.append(project.root, vars(replace(event, test=test, note=waiver.reason)))
-    return [f"waived {waiver.test} in {path}: {waiver.reason}"]
+    effect = ["it still runs and is shown, but fails nothing and proves nothing"]
+    return [f"waived {waiver.test} in {path}: {reason}", *effect * reason.endswith(FLAKY)]
 
 
 @contextmanager
@@ -116,6 +123,14 @@ def _editing(project: Project) -> Iterator[Callable[[Callable[[str], str]], str]
         if block.is_underway:
             contract = documents.read_agreement(open_project(project.root), None).contract
             save_block(project.root, replace(block, contract=contract))
+
+
+def _is_flaky(project: Project, name: str) -> bool:
+    """Whether the name means only tests that have both failed and passed on one tree."""
+    history = [memo for memo in load_history(project.root) if memo.flaky_tests]
+    ran = latest_results(project.root, history[-1].tree).tests if history else ()
+    named = {test.id for test in TestIndex(ran).named(name)}
+    return bool(named) and named <= flaky_so_far(project.root)
 
 
 def _is_known(project: Project, name: str) -> bool:

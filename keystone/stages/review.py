@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from keystone.errors import KeystoneError, RefusedError
 from keystone.machine.position import command_for
-from keystone.model.block import Block
+from keystone.model.block import Block, OpenFailures
 from keystone.model.outcomes import Step
 from keystone.model.plans import Criterion
 from keystone.model.receipt import Receipt
@@ -28,12 +28,13 @@ def approve_review(project: Project, risk: str | None = None, by: str | None = N
                 raise RefusedError(f"Files have changed since the stage {name} passed.", fix)
         found = [*risks(receipt, work.block), *([one_line(risk, 1000)] if risk else [])]
         reviewed = tuple(Criterion(each.id, each.text) for each in receipt.criteria)
+        closed = replace(work.block, closed=True, failures=OpenFailures())
         entry = Entry(
             Builtin.REVIEW,
             Decision.APPROVED_WITH_RISKS if found else Decision.APPROVED,
             actor,
             "; ".join(found) or "Approved on a fresh pass",
-            replace(work.block, closed=True, reviewed=reviewed, reviewed_run=receipt.id),
+            replace(closed, reviewed=reviewed, reviewed_run=receipt.id),
             state={"review_result": "pass_with_risks" if found else "pass"},
             event={"note": "; ".join(found) or None, "run": receipt.id, "tree": receipt.tree},
             notes=(*(f"risk: {each}" for each in found), gate_note(work)),

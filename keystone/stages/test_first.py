@@ -9,9 +9,10 @@ from keystone.evidence import agreement as rules
 from keystone.evidence.criteria import OtherEvidence, assess
 from keystone.evidence.linking import Linker
 from keystone.evidence.pinning import is_red, repin
+from keystone.evidence.runs import judge_run
 from keystone.gates.baseline import current_tests
 from keystone.gates.record import record_tests
-from keystone.gates.suites import evidence_of, find_suites
+from keystone.gates.suites import find_suites
 from keystone.model.commands import Kind
 from keystone.model.gates import Tier
 from keystone.model.outcomes import Step
@@ -22,6 +23,7 @@ from keystone.plans.contract_edit import add_waiver
 from keystone.project.executor import Executor, Progress
 from keystone.project.project import Project
 from keystone.stages import checks, documents
+from keystone.stages.pinned_files import edited_pins, pin_files
 from keystone.stages.seal import gather_past, sealed_baseline, sealed_commands, with_new_commands
 from keystone.stages.work import Entry, deciding, open_work, record
 from keystone.text.clean import counted, listed
@@ -40,7 +42,7 @@ def pin_failing_tests(
     agreement = documents.read_agreement(project, project.plan)
     suites = find_suites(project, [Kind.TEST], test_command)
     obstacles = [
-        *checks.lack_of_command(suites),
+        *checks.lack_of_command(suites, agreement.criteria),
         *rules.command_changes(seal.commands, sealed_commands(suites)),
         *rules.inconsistencies(agreement),
     ]
@@ -57,6 +59,9 @@ def pin_failing_tests(
     commands = checks.run_linked_commands(executor, agreement.criteria)
     if moved := record_tests(executor, suites, runs, Tier.LIGHT if names else Tier.FULL):
         raise RefusedError(f"{moved[0].detail}.", moved[0].fix)
+    if stray := next((run for run in runs if run.other_copies), None):
+        [reason] = judge_run(stray)
+        raise RefusedError(f"No test can be pinned: {reason.detail}.", reason.fix)
     results = [test for run in runs for test in run.tests]
     errors = [error for run in runs for error in run.errors]
     linker = Linker(agreement.criteria, files, past, results)
@@ -71,13 +76,15 @@ def pin_failing_tests(
     # After an amendment the code may be there already, so green evidence has to do.
     accepted = [each.id for each in not_red if block.amendments and each.result is Met.PASS]
     if wanting := [each for each in not_red if not (block.amendments and each.result is Met.PASS)]:
-        raise _refusal(wanting, evidence_of(executor, runs[0]).log)
+        logs = (each.log for each in (*(run.process for run in runs), *commands.values()))
+        raise _refusal(wanting, project.shown(next(logs, "none")))
 
     pins, changed = repin(seal.pins, links, linker.today)
     actor = project.actor(by)
-    repins = [
-        Waiver(test.key, "changed, and pinned again by test-first", actor) for test in changed
-    ]
+    files_pinned = pin_files(project.root, agreement.criteria, links, past)
+    edited = edited_pins(project.root, seal.pinned_files, agreement.criteria)
+    repinned = dict.fromkeys((*(test.key for test in changed), *(pin.path for pin in edited)))
+    repins = [Waiver(name, "changed, and pinned again by test-first", actor) for name in repinned]
     notes = [f"failing, as they should: {listed(red, 8)}"] if red else []
     notes += [f"never seen red: {listed(accepted, 8)}"] if accepted else []
     notes += [f"recorded as a waiver: {waiver.test} {waiver.reason}" for waiver in repins]
@@ -88,7 +95,13 @@ def pin_failing_tests(
         held = with_new_commands(seal.commands, suites)
         block = replace(
             work.block,
-            seal=replace(seal, criteria=agreement.criteria, commands=held, pins=pins),
+            seal=replace(
+                seal,
+                criteria=agreement.criteria,
+                commands=held,
+                pins=pins,
+                pinned_files=files_pinned,
+            ),
             seen_red=tuple(seen_red),
             id_links=linker.id_links(),
             contract=replace(agreement.contract, waivers=(*agreement.contract.waivers, *repins)),

@@ -31,6 +31,10 @@ def latest_results(root: Path, tree: str) -> TreeResults:
     return records.load(root, _results_file(tree), TreeResults) or TreeResults()
 
 
+def flaky_so_far(root: Path) -> set[str]:
+    return {test for memo in load_history(root) for test in memo.flaky_tests}
+
+
 def add_run(root: Path, memo: Memo, tests: Sequence[TestResult], is_whole: bool) -> None:
     """The caller holds the lock. `is_whole` says that every suite ran to its end, unnarrowed."""
     memos = (*load_history(root), memo)[-MAX_RUNS:]

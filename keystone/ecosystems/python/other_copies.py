@@ -1,8 +1,11 @@
 """Whether the tests imported the product from another checkout, or from an older install."""
 
 import filecmp
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+
+import msgspec
 
 from keystone.ecosystems.running.protocol import Launch
 from keystone.vcs.git import top_level
@@ -10,11 +13,10 @@ from keystone.vcs.git import top_level
 _INSTALLED = {"site-packages", "dist-packages"}
 
 
-def other_copies(launch: Launch, imported: Mapping[str, str]) -> Iterator[str]:
-    """`imported` has the file of each outermost module that was loaded, by its name."""
+def other_copies(launch: Launch) -> Iterator[str]:
     root = launch.root.resolve()
     homes = [base / x for base in {launch.folder.resolve(), root} for x in ("", "src", "lib")]
-    for name, file in imported.items():
+    for name, file in sorted(set(_imported(launch))):
         loaded = Path(file).resolve()
         depth = name.count(".") + 1 + (loaded.name == "__init__.py")
         twins = [home.joinpath(*Path(file).parts[-depth:]) for home in homes]
@@ -26,6 +28,13 @@ def other_copies(launch: Launch, imported: Mapping[str, str]) -> Iterator[str]:
         own = next((twin.resolve() for twin in twins if twin.is_file()), loaded)
         if own != loaded and (_INSTALLED.isdisjoint(loaded.parts) or _differs(own, loaded)):
             yield f"`{name}` from {loaded}"
+
+
+def _imported(launch: Launch) -> Iterator[tuple[str, str]]:
+    """The name and the file of each outermost module, as our reporter lists them."""
+    for path in (launch.scratch / "journals").glob("*.imported"):
+        with suppress(msgspec.DecodeError):  # cut short, and then so is the journal
+            yield from msgspec.json.decode(path.read_bytes(), type=list[tuple[str, str]])
 
 
 def _differs(own: Path, installed: Path) -> bool:

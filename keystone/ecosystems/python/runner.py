@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from keystone.ecosystems.python.coverage import read_coverage
+from keystone.ecosystems.python.other_copies import other_copies
 from keystone.ecosystems.running.journal import open_journals, read_journals
 from keystone.ecosystems.running.protocol import Launch, Report
 from keystone.ecosystems.running.shims.keep import keep_entry
@@ -19,6 +20,8 @@ def prepare(launch: Launch) -> Launch:
 
 def collect(launch: Launch) -> list[Report]:
     reports = read_journals(launch, "pytest", "unittest")
+    if reports:
+        reports[0] = replace(reports[0], other_copies=tuple(other_copies(launch)))
     if reports and launch.coverage:
         reports[0] = replace(reports[0], coverage=read_coverage(launch, reports))
     return reports

@@ -38,6 +38,7 @@ def merge_reports(
         found_no_tests=any(report.found_no_tests for report in reports),
         stopped_early=any(report.stopped_early for report in reports),
         focus=tuple(dict.fromkeys(place for report in reports for place in report.focus)),
+        other_copies=tuple(dict.fromkeys(x for report in reports for x in report.other_copies)),
     )
 
 

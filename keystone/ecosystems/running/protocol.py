@@ -31,3 +31,4 @@ class Report:
     stopped_early: bool = False
     focus: tuple[str, ...] = ()
     coverage: LineCoverage | None = None
+    other_copies: tuple[str, ...] = ()

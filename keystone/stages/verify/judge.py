@@ -7,8 +7,10 @@ from keystone.evidence import agreement as rules
 from keystone.evidence.conformance import conformance_findings, conformance_reasons
 from keystone.evidence.criteria import judge_linked, rests_on_commands, unproven
 from keystone.evidence.failures import judge_runs
+from keystone.evidence.open_failures import dropped_audit, vanished
 from keystone.evidence.proofs import with_proofs
 from keystone.evidence.verdict import decide, in_order
+from keystone.model.baseline import Comparison
 from keystone.model.gates import Gate
 from keystone.model.plans import Contract
 from keystone.model.receipt import CriterionResult, Met, Proof, Receipt
@@ -27,11 +29,12 @@ def judge(inputs: Inputs, results: Results) -> Receipt:
     kept = {each.id for each in inputs.agreement.criteria if each.keep}
     base = inputs.start or results.commit or ""
     criteria, doubts = with_proofs(results.criteria, results.proofs, kept, base)
+    comparisons = [*results.comparisons, _vanished(inputs, results, criteria)]
     reasons = in_order(
         [
             *_moved_agreement(inputs, results),
             *_run_reasons(inputs, results),
-            *(reason for each in results.comparisons for reason in each.reasons),
+            *(reason for each in comparisons for reason in each.reasons),
             *conformance_reasons(inputs.conformance),
             *doubts,
             *unproven(criteria),
@@ -39,9 +42,10 @@ def judge(inputs: Inputs, results: Results) -> Receipt:
     )
     report = results.report
     findings = [
-        *(finding for each in results.comparisons for finding in each.findings),
+        *(finding for each in comparisons for finding in each.findings),
         *_differences_from_base(inputs),
         *conformance_findings(inputs.conformance),
+        *dropped_audit(inputs.block.failures.spec, inputs.binding.spec, inputs.conformance),
         *_never_red(inputs, criteria),
         *(Finding("flaky", _FLAKY, test) for test in report.flaky),
     ]
@@ -102,8 +106,10 @@ def _moved_agreement(inputs: Inputs, results: Results) -> Iterator[Reason]:
 
 def _run_reasons(inputs: Inputs, results: Results) -> Iterator[Reason]:
     linked = {test for criterion in results.criteria for test in criterion.tests}
-    waived = {test.id for each in inputs.waivers for test in results.linker.ran.named(each.test)}
-    before = inputs.baseline.results if inputs.baseline else None
+    waived, before = (
+        results.excuses.excused(results.linker.ran, linked),
+        results.excuses.at_baseline,
+    )
     is_one_program = results.single_program.__contains__
     has_tests = results.report.counts.total or results.linker.tests
     needs_no_tests = inputs.exception or (
@@ -118,6 +124,14 @@ def _run_reasons(inputs: Inputs, results: Results) -> Iterator[Reason]:
         x for gate in results.report.gates if gate.gate is not Gate.UNIT for x in gate.reasons
     )
     yield from results.moved
+
+
+def _vanished(inputs: Inputs, results: Results, criteria: Sequence[CriterionResult]) -> Comparison:
+    """With a seal, the baseline tells the same. A run that is not green may have broken off."""
+    if inputs.block.seal or any(gate.reasons for gate in results.report.gates if gate.runs):
+        return Comparison()
+    tests = results.report.tests
+    return vanished(inputs.block.failures, tests, criteria, results.linker, inputs.waivers)
 
 
 def _differences_from_base(inputs: Inputs) -> Iterator[Finding]:

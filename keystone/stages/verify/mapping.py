@@ -1,6 +1,6 @@
 """Each criterion against the evidence of this run."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import cache
 
@@ -17,14 +17,14 @@ from keystone.text.files import read_text
 
 
 def map_criteria(
-    inputs: Inputs, linker: Linker, commands: Mapping[str, CommandRun]
+    inputs: Inputs, linker: Linker, commands: Mapping[str, CommandRun], quarantined: Collection[str]
 ) -> tuple[CriterionResult, ...]:
     criteria = inputs.agreement.criteria
     cited = {link.citation for each in criteria for link in each.links if link.citation}
     checked = {
         each: check_citation(each, cited_text(inputs.project.root, each.path)) for each in cited
     }
-    other = OtherEvidence(commands, checked, inputs.statements, exception=bool(inputs.exception))
+    other = OtherEvidence(commands, checked, inputs.statements, bool(inputs.exception), quarantined)
     planned = {each.id for each in inputs.agreement.planned}
 
     @cache

@@ -5,10 +5,11 @@ from dataclasses import replace
 from keystone.evidence.failures import defects, failing
 from keystone.evidence.gates import failures_first, verdict_of
 from keystone.evidence.linking import Linker
+from keystone.evidence.open_failures import still_open
 from keystone.evidence.verdict import decide
 from keystone.gates.record import record_run
 from keystone.machine.load import load_workflow
-from keystone.model.block import Block
+from keystone.model.block import Block, OpenFailures
 from keystone.model.outcomes import Verification
 from keystone.model.receipt import Met, Receipt
 from keystone.model.state import State
@@ -112,7 +113,7 @@ def _entry(inputs: Inputs, work: Work, receipt: Receipt, linker: Linker | None) 
 
 def _learned(inputs: Inputs, block: Block, receipt: Receipt, linker: Linker) -> Block:
     """What the block keeps from a run."""
-    block = replace(block, tests_ran=True)
+    block = replace(block, tests_ran=True, failures=_failures(inputs, block, receipt, linker))
     codes = {reason.code for reason in receipt.reasons}
     if block.closed or not codes.isdisjoint((Code.PLAN_CHANGED, Code.COMMAND_CHANGED)):
         return block  # this run was about something other than what the block agreed
@@ -130,3 +131,12 @@ def _learned(inputs: Inputs, block: Block, receipt: Receipt, linker: Linker) -> 
         id_links=linker.id_links(),
         contract=inputs.agreement.contract,
     )
+
+
+def _failures(inputs: Inputs, block: Block, receipt: Receipt, linker: Linker) -> OpenFailures:
+    failures, spec = block.failures, inputs.binding.spec
+    if any(reason.code is Code.CONFORMANCE_FIX for reason in receipt.reasons):
+        failures = replace(failures, spec=spec)
+    elif spec == failures.spec and not receipt.conformance.not_assessed:
+        failures = replace(failures, spec=None)
+    return failures if block.seal else still_open(failures, receipt.tests, receipt.criteria, linker)

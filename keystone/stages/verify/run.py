@@ -7,11 +7,14 @@ from functools import partial
 from keystone.ecosystems.sources.read import is_test_file
 from keystone.evidence.coverage import summarise
 from keystone.evidence.linking import Linker
+from keystone.evidence.waivers import Excuses
 from keystone.gates.base_commands import command_findings
 from keystone.gates.baseline import Comparer, baseline_at, current_tests
 from keystone.gates.record import flaky_tests, report_of
-from keystone.gates.suites import evidence_of
+from keystone.gates.suites import evidence_of, is_one_program
 from keystone.gates.unit import unit_of
+from keystone.gates.unread_tests import unread_findings
+from keystone.gates.waivers import excuses_of, with_excuses
 from keystone.model.baseline import Comparison, Terms
 from keystone.model.gates import Gate, GateReport, GateResult, Tier
 from keystone.model.receipt import CommandEvidence, CoverageSummary, CriterionResult, Proof
@@ -20,6 +23,7 @@ from keystone.model.sources import TestFile
 from keystone.model.verdict import Code, Reason
 from keystone.project.executor import Executor, Progress
 from keystone.stages import checks, freshness
+from keystone.stages.pinned_files import compare_files
 from keystone.stages.seal import gather_past
 from keystone.stages.verify.inputs import Inputs
 from keystone.stages.verify.mapping import map_criteria
@@ -38,6 +42,7 @@ class Results:
     single_program: tuple[SuiteRun, ...]  # the failed runs whose command is one call of a runner
     commands: Mapping[str, CommandRun]  # by `run:` line
     linker: Linker
+    excuses: Excuses
     criteria: tuple[CriterionResult, ...]
     proofs: Mapping[str, Proof | str]  # by criterion, from `--prove`; a text says why there is none
     comparisons: tuple[Comparison, ...]  # with the seal's baseline, and with `--base`
@@ -54,8 +59,11 @@ def run(inputs: Inputs, progress: Progress | None) -> Results:
     executor = Executor(project, keep=bool(inputs.work), documents=documents, progress=progress)
     files = current_tests(project.root, baseline.files if baseline else ())
     past = gather_past(project.root, inputs.block, baseline, inputs.start)
+    if inputs.at_base:
+        past = replace(past, criteria={each.id: each.text for each in inputs.at_base.criteria})
 
-    gates, change = _run_gates(inputs, executor)
+    excuses = excuses_of(project.root, inputs.waivers, baseline)
+    gates, change = _run_gates(inputs, executor, excuses)
     runs = [run for gate in gates for run in gate.runs]
     commands = checks.run_linked_commands(executor, criteria)
     coverage_runs = [
@@ -65,7 +73,7 @@ def run(inputs: Inputs, progress: Progress | None) -> Results:
     ]
     tests = [test for run in runs for test in run.tests]
     linker = Linker(criteria, files, past, tests)
-    mapped = map_criteria(inputs, linker, commands)
+    mapped = map_criteria(inputs, linker, commands, excuses.quarantined(linker.ran))
     proofs: Mapping[str, Proof | str] = {}
     if inputs.request.prove:
         from keystone.stages.verify.prove import prove  # seldom asked for
@@ -94,9 +102,10 @@ def run(inputs: Inputs, progress: Progress | None) -> Results:
         tree=tree,
         commit=executor.watch.commit,
         report=report,
-        single_program=tuple(run for run in failed if checks.is_one_program(project.root, run)),
+        single_program=tuple(run for run in failed if is_one_program(project.root, run)),
         commands=commands,
         linker=linker,
+        excuses=excuses,
         criteria=mapped,
         proofs=proofs,
         comparisons=comparisons,
@@ -107,13 +116,15 @@ def run(inputs: Inputs, progress: Progress | None) -> Results:
     )
 
 
-def _run_gates(inputs: Inputs, executor: Executor) -> tuple[tuple[GateResult, ...], str | None]:
+def _run_gates(
+    inputs: Inputs, executor: Executor, excuses: Excuses
+) -> tuple[tuple[GateResult, ...], str | None]:
     """The gates' results, and the commit that a full run measured the change from."""
     project, request, suites = inputs.project, inputs.request, inputs.suites
 
     def unit() -> GateResult:
         runs = checks.run_suites(executor, suites, coverage=request.coverage)
-        return unit_of(executor, suites, runs)
+        return with_excuses(project.root, unit_of(executor, suites, runs), excuses)
 
     if not request.full:
         return (unit(),), None
@@ -144,9 +155,12 @@ def _comparisons(
     comparer = Comparer(executor, inputs.suites, files, runs)
     if seal and inputs.baseline:
         yield comparer.against(inputs.baseline, replace(terms, pins=seal.pins))
+    if seal and seal.pinned_files:
+        yield compare_files(root, seal.pinned_files, inputs.agreement.criteria, inputs.waivers)
     if base:
         terms = replace(terms, waivers=(*terms.waivers, *inputs.block.repins))
         yield comparer.against(baseline_at(root, base, files), terms)
+        yield Comparison(findings=tuple(unread_findings(root, base, runs)))
     if base and not seal:
         yield Comparison(findings=tuple(command_findings(root, base, inputs.suites)))
 

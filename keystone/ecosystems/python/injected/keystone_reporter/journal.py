@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 from json import dumps
 from os import getpid  # bound now, since tests mock it
-from types import TracebackType
+from types import ModuleType, TracebackType
 from typing import Any
 
 from . import JOURNALS
@@ -32,6 +32,7 @@ class Journal:
         name = f"{time.time_ns()}-{self._pid}.{runner}.jsonl"
         self._file = open(os.path.join(folder, name), "ab", buffering=0)  # noqa: SIM115
         self._is_whole = True
+        self.imported: list[tuple[str, str]] = []  # by workers
         self._hidden = hide()
 
     def add(self, event: str, **fields: Any) -> None:
@@ -48,6 +49,23 @@ class Journal:
         os.environ.update(self._hidden)
         with suppress(OSError):
             self._file.close()
+            with open(f"{self._file.name}.imported", "w", encoding="utf-8") as file:
+                file.write(dumps([*self.imported, *imported_modules()]))
+
+
+def imported_modules() -> list[tuple[str, str]]:
+    """Each outermost module that is neither the standard library's nor ours, with its file."""
+    others = {*getattr(sys, "stdlib_module_names", ()), "__main__", "sitecustomize", __package__}
+    # A lazy module would load itself on being asked for an attribute.
+    loaded = ((name, x) for name, x in list(sys.modules.items()) if issubclass(type(x), ModuleType))
+    files = {name: object.__getattribute__(x, "__dict__").get("__file__") for name, x in loaded}
+    return [
+        (name, os.path.abspath(file))
+        for name, file in files.items()
+        if isinstance(file, str)
+        and not files.get(name.rpartition(".")[0])
+        and name.partition(".")[0] not in others
+    ]
 
 
 def describe(error: BaseException, traceback: TracebackType | None) -> dict[str, Any]:

@@ -14,7 +14,7 @@ import pytest
 
 from . import COVERAGE, JOURNALS
 from .environment import follow_children
-from .journal import Journal, describe
+from .journal import Journal, describe, imported_modules
 
 INTERRUPTED, NO_TESTS = 2, 5
 RETRY_PLUGINS = ("retry", "flaky")  # which turn a failure into a pass for a good reason
@@ -68,6 +68,12 @@ def pytest_make_collect_report() -> Generator[None, Any, None]:
         report.keystone_failure = describe(error, error.__traceback__)
 
 
+def pytest_sessionfinish(session: Any) -> None:
+    """Under xdist, only the workers import the project's code."""
+    if hasattr(session.config, "workeroutput"):
+        session.config.workeroutput["keystone_imported"] = imported_modules()
+
+
 class Recorder:
     def __init__(self, journal: Journal, cache: Path) -> None:
         self._journal = journal
@@ -104,6 +110,10 @@ class Recorder:
         self._end = None
         if session.config.pluginmanager.has_plugin("dsession"):  # xdist is about to start workers
             follow_children()
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, node: Any) -> None:
+        self._journal.imported += getattr(node, "workeroutput", {}).get("keystone_imported", ())
 
     def pytest_collectreport(self, report: Any) -> None:
         file = os.path.join(self._root, report.nodeid.partition("::")[0])
