@@ -58,11 +58,12 @@ def without(
     if not failed:
         return run
     tests = tuple(replace(t, status=Status.SKIPPED) if t.id in failed else t for t in run.tests)
+    # In a recipe or a chain, the failure may have kept a later program from starting.
+    was_cut_short = run.stopped_early or (run.process.exit_status and not is_one_program(run))
     run = replace(run, tests=tests, counts=Counts.of(tests))
     if run.counts.failed or run.errors or run.process.timed_out:
         return run
-    # In a recipe or a chain, the failure may have kept a later program from starting.
-    if run.stopped_early or (run.process.exit_status and not is_one_program(run)):
+    if was_cut_short:
         why = "an excused failure may have stopped the run early; fix it, or skip it and waive that"
         return replace(run, incomplete=why)
     return replace(run, process=replace(run.process, exit_status=0))

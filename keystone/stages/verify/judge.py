@@ -106,10 +106,8 @@ def _moved_agreement(inputs: Inputs, results: Results) -> Iterator[Reason]:
 
 def _run_reasons(inputs: Inputs, results: Results) -> Iterator[Reason]:
     linked = {test for criterion in results.criteria for test in criterion.tests}
-    waived, before = (
-        results.excuses.excused(results.linker.ran, linked),
-        results.excuses.at_baseline,
-    )
+    waived = results.excuses.excused(results.linker.ran, linked)
+    before = results.excuses.at_baseline
     is_one_program = results.single_program.__contains__
     has_tests = results.report.counts.total or results.linker.tests
     needs_no_tests = inputs.exception or (
