@@ -8,6 +8,8 @@ from keystone.text.clean import listed
 
 SHORT_ID = 7
 
+KEEP_OR_NAME = "Commit it (`git add -f`), or name the file itself in .gitignore if that is meant."
+
 _MARKS = {Outcome.PASSED: "t", Outcome.NOT_APPLICABLE: "n.a"}
 
 
@@ -64,6 +66,8 @@ def has_passed(memos: Sequence[Memo], tree: str) -> bool:
 def shortfall(memos: Sequence[Memo], tree: str, settings: str, subject: str) -> str:
     """Why no green full gate covers the tree, which is called `subject`; empty when one does."""
     standing = standing_memo(memos, tree, settings)
+    if standing and standing.ignored:
+        return f"The gate ran with {listed(standing.ignored)}, which git ignores. {KEEP_OR_NAME}"
     if standing:
         return "" if standing.tier is Tier.FULL else f"Only a light gate has run on {subject}."
     green = _green(memos, tree)

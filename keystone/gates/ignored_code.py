@@ -1,30 +1,49 @@
 """Code that a change imports and git ignores. It is here, and no commit will have it."""
 
+import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from keystone.ecosystems.registry import SUFFIXES, is_foreign
-from keystone.model.gates import Change
+from keystone.model.gates import Change, GateReport, Tier
+from keystone.model.verdict import Finding
 from keystone.project.products import output_folder
+from keystone.text.clean import listed
 from keystone.vcs.changes import changed_lines
 from keystone.vcs.files import UNTRACKED_CLUTTER, ignored_entries, is_installed, project_files, walk
 from keystone.vcs.git import ask, top_level
 
 _IMPORT = re.compile(rb"\s*(?:from|use|mod|#include)\b|.*\b(?:import|require\w*|from ['\"])")
-_MADE_BY_A_TOOL = re.compile(rb"generated|do not edit", re.I)
+_MADE_BY_A_TOOL = re.compile(rb"generated|do not edit|^\S*version\.", re.I)
 _HEADER_BYTES = 500
 
 
-def ignored_imports(root: Path, change: Change) -> tuple[str, ...]:
-    """With nothing changed, all the code is asked. A rule that names the very file is meant."""
+def with_ignored_code(root: Path, report: GateReport, change: Change) -> GateReport:
+    """Only a whole full run can authorise a push. A rule that names the very file is meant."""
+    imported = (
+        _ignored_imports(root, change) if report.tier is Tier.FULL and not report.only else []
+    )
+    if not imported:
+        return report
+    defect = f"git ignores {listed(imported)}, which the code imports: no commit will have it"
+    return replace(
+        report,
+        findings=(*report.findings, Finding("ignored_code", defect, imported[0])),
+        ignored=tuple(path for path in imported if not _is_ignored_by_name(root, path)),
+    )
+
+
+def _ignored_imports(root: Path, change: Change) -> list[str]:
+    """With nothing changed, all the code is asked."""
     ignored = list(_ignored_code(root)) if top_level(root) else []
     if not ignored:
-        return ()
+        return []
     code = [path for path in project_files(root) if path.endswith(SUFFIXES)]
     # A file that has a namesake in the project may be compiled from it, or be the one imported.
     wanted = _imported_words(root, code, change) - {_name(path) for path in code}
-    return tuple(path for path in ignored if _name(path) in wanted and _is_oversight(root, path))
+    return [path for path in ignored if _name(path) in wanted and not _is_generated(root, path)]
 
 
 def _ignored_code(root: Path) -> Iterator[str]:
@@ -59,9 +78,11 @@ def _name(path: str) -> str:
     return file.parent.name if stem in ("__init__", "index", "mod") else stem
 
 
-def _is_oversight(root: Path, path: str) -> bool:
+def _is_generated(root: Path, path: str) -> bool:
     with (root / path).open("rb") as file:
-        if _MADE_BY_A_TOOL.search(path.encode(errors="replace") + file.read(_HEADER_BYTES)):
-            return False
+        return bool(_MADE_BY_A_TOOL.search(os.fsencode(path) + file.read(_HEADER_BYTES)))
+
+
+def _is_ignored_by_name(root: Path, path: str) -> bool:
     rule = (ask(root, "check-ignore", "--verbose", "--", path) or "").partition("\t")[0]
-    return bool(rule) and not rule.endswith(PurePosixPath(path).name)
+    return rule.endswith(PurePosixPath(path).name)

@@ -69,6 +69,7 @@ def record_run(
         run_id,
         report.compared,
         report.failed_at_base,
+        report.ignored,
     )
     ended_early = any(run.incomplete or run.stopped_early or run.errors for run in report.runs)
     with disk.locked(project.root):

@@ -97,6 +97,7 @@ class GateReport:
     reused: str | None = None  # when the run was made whose memo stood in for this one
     compared: bool = False
     failed_at_base: bool = False  # all that failed was seen to fail at `base` too
+    ignored: tuple[str, ...] = ()  # code that the change imports and git ignores
 
     @property
     def runs(self) -> tuple[SuiteRun, ...]:
@@ -126,6 +127,7 @@ class Memo:
     run: str | None = None  # its id
     compared: bool = False  # with `--base`: the tests were compared with those at `base`
     failed_at_base: bool = False
+    ignored: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from pathlib import Path
 from keystone.ecosystems.sources.read import source_text
 from keystone.errors import KeystoneError
 from keystone.evidence.agreement import Agreement, without
-from keystone.evidence.conformance import assess, cited_paths
+from keystone.evidence.conformance import assess, cited_paths, with_unaudited
+from keystone.evidence.waivers import in_force
 from keystone.gates.suites import find_suites
 from keystone.model.baseline import Baseline
 from keystone.model.block import Block, SealedCommand
@@ -65,12 +66,7 @@ class Inputs:
 
     @property
     def waivers(self) -> tuple[Waiver, ...]:
-        """Those in force. Where waiving is reserved for a person, an edit of the file is none."""
-        block, written = self.block, self.agreement.contract.waivers
-        if block.seal and "waive" in self.project.config.reserved:
-            recorded = {waiver.test for waiver in block.waivers}
-            written = tuple(waiver for waiver in written if waiver.test in recorded)
-        return tuple(waiver for waiver in written if waiver not in block.repins)
+        return in_force(self.agreement.contract.waivers, self.block, self.project.config)
 
     @cached_property
     def statements(self) -> Mapping[str, str]:
@@ -87,7 +83,8 @@ class Inputs:
 
 def gather(project: Project, request: Request) -> Inputs:
     root, work = project.root, open_work(project) if project.state else None
-    spec_path = project.path_of(request.spec) if request.spec else None
+    block = work.block if work else Block()
+    spec_path = project.path_of(request.spec) if request.spec else _unfixed_spec(root, block)
     spec = read_plan(root, spec_path, project.config.plan_headings) if spec_path else None
     # A spec's scenarios serve as the criteria when there is no other plan.
     plan = project.path_of(request.plan) if request.plan else project.plan or spec_path
@@ -98,7 +95,6 @@ def gather(project: Project, request: Request) -> Inputs:
     kinds = [kind for kind in kinds if request.coverage or kind is not Kind.COVERAGE]
     suites = find_suites(project, kinds, request.test_command)
     base = merge_base(root, request.base) if request.base else None
-    block = work.block if work else Block()
     at_base = documents.agreement_at(project, plan, base) if base and not block.seal else None
     left_over = documents.left_over(at_base, written) if at_base else Contract()
     binding = Binding(
@@ -121,7 +117,7 @@ def gather(project: Project, request: Request) -> Inputs:
         agreement=replace(written, contract=without(written.contract, left_over)),
         left_over=left_over,
         spec=spec,
-        conformance=_conformance(root, spec_path),
+        conformance=_conformance(root, spec_path, spec),
         suites=suites,
         test_commands=sealed_commands(suites),
         baseline=sealed_baseline(root, block),
@@ -140,10 +136,17 @@ def cited_text(root: Path, path: str) -> str | None:
         return None
 
 
-def _conformance(root: Path, spec: str | None) -> Conformance:
-    report = read_conformance(root, spec) if spec else None
-    files = {path: cited_text(root, path) for path in cited_paths(report)} if report else {}
-    return assess(spec, report, files)
+def _unfixed_spec(root: Path, block: Block) -> str | None:
+    """Leaving off `--spec` does not clear the items that an earlier verify found to fix."""
+    spec = block.failures.spec
+    return spec if spec and (root / plan_file(root, spec)).is_file() else None
+
+
+def _conformance(root: Path, path: str | None, spec: Plan | None) -> Conformance:
+    report = read_conformance(root, path) if path else None
+    files = {cited: cited_text(root, cited) for cited in cited_paths(report)} if report else {}
+    assessed = assess(path, report, files)
+    return with_unaudited(assessed, spec, report) if spec and report else assessed
 
 
 def _report_path(project: Project, given: str) -> str:

@@ -43,6 +43,7 @@ def judge(inputs: Inputs, results: Results) -> Receipt:
     report = results.report
     findings = [
         *(finding for each in comparisons for finding in each.findings),
+        *report.findings,
         *_differences_from_base(inputs),
         *conformance_findings(inputs.conformance),
         *dropped_audit(inputs.block.failures.spec, inputs.binding.spec, inputs.conformance),

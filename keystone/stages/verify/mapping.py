@@ -11,6 +11,7 @@ from keystone.model.citations import Citation
 from keystone.model.plans import Criterion
 from keystone.model.receipt import CriterionResult, Met
 from keystone.model.results import CommandRun
+from keystone.plans.locate import plan_file
 from keystone.stages.verify.inputs import Inputs, cited_text
 from keystone.text.clean import counted
 from keystone.text.files import read_text
@@ -33,8 +34,13 @@ def map_criteria(
 
     def with_absence(criterion: Criterion, result: CriterionResult) -> CriterionResult:
         path = inputs.binding.plan if criterion.id in planned else inputs.project.contract
-        if result.result is not Met.NO_COVERAGE or result.citations or path is None:
+        if (
+            result.result is not Met.NO_COVERAGE
+            or result.citations
+            or not (path and criterion.line)
+        ):
             return result
+        path = plan_file(inputs.project.root, path)
         quote = "".join(lines_of(path)[criterion.line - 1 : criterion.line])
         anchor = Citation(path, (criterion.line, criterion.line), criterion.id, quote)
         absent, search = f"no test that ran is linked to {criterion.id}", _search(inputs, linker)

@@ -10,13 +10,14 @@ from keystone.evidence.linking import Linker
 from keystone.evidence.waivers import Excuses
 from keystone.gates.base_commands import command_findings
 from keystone.gates.baseline import Comparer, baseline_at, current_tests
+from keystone.gates.ignored_code import with_ignored_code
 from keystone.gates.record import flaky_tests, report_of
 from keystone.gates.suites import evidence_of, is_one_program
 from keystone.gates.unit import unit_of
 from keystone.gates.unread_tests import unread_findings
 from keystone.gates.waivers import excuses_of, with_excuses
 from keystone.model.baseline import Comparison, Terms
-from keystone.model.gates import Gate, GateReport, GateResult, Tier
+from keystone.model.gates import Change, Gate, GateReport, GateResult, Tier
 from keystone.model.receipt import CommandEvidence, CoverageSummary, CriterionResult, Proof
 from keystone.model.results import CommandRun, SuiteRun
 from keystone.model.sources import TestFile
@@ -86,9 +87,11 @@ def run(inputs: Inputs, progress: Progress | None) -> Results:
     report = replace(
         report_of(gates, Tier.FULL, known_as, moved),
         only=None if inputs.request.full else Gate.UNIT,
-        base=change,
+        base=change.commit if change else None,
         flaky=() if moved else flaky_tests(project, known_as, tests),
     )
+    if change:
+        report = with_ignored_code(project.root, report, change)
     evidence = (
         *(() if runs else map(checks.skipped, checks.lack_of_command(inputs.suites))),
         *(x for gate in sorted(gates, key=lambda gate: not gate.runs) for x in gate.commands),
@@ -118,8 +121,8 @@ def run(inputs: Inputs, progress: Progress | None) -> Results:
 
 def _run_gates(
     inputs: Inputs, executor: Executor, excuses: Excuses
-) -> tuple[tuple[GateResult, ...], str | None]:
-    """The gates' results, and the commit that a full run measured the change from."""
+) -> tuple[tuple[GateResult, ...], Change | None]:
+    """The gates' results, and the change that a full run was about."""
     project, request, suites = inputs.project, inputs.request, inputs.suites
 
     def unit() -> GateResult:
@@ -135,7 +138,7 @@ def _run_gates(
         change = change_since(project, inputs.base, request.base or "")
     else:
         change = find_change(project, load_history(project.root))
-    return Gates(executor, suites, change, unit).run(), change.commit
+    return Gates(executor, suites, change, unit).run(), change
 
 
 def _comparisons(
