@@ -18,8 +18,11 @@ from keystone.ecosystems.registry import ECOSYSTEMS, SUFFIXES, is_foreign, is_te
 PACKAGE = Path(keystone.__file__).parent
 NEUTRAL = {"affected", "commands", "running", "sources"}
 PLAIN_WORDS = {"go", "node", "bundle", "mix", "concurrently", "build", "target"}
-# An example in the plan's template, and the ways to start Keystone itself.
-ALLOWED = {"plans/template.py": {"python"}, "agents/hooks/shell_effects.py": {"python", "poetry"}}
+ALLOWED = {
+    "plans/template.py": {"python"},  # an example
+    "agents/hooks/shell_effects.py": {"python", "poetry"},  # ways to start Keystone itself
+    "agents/hosts/opencode.py": {".js"},  # that agent's plugin
+}
 
 WORDS = {
     *(each.name for each in ECOSYSTEMS),

@@ -9,7 +9,7 @@ from keystone.gates.baseline import baseline_at, current_settings, current_tests
 from keystone.model.baseline import Pin
 from keystone.model.commands import Suite
 from tests.support.repo import Repo
-from tests.support.shortcuts import go, java, javascript, python, ruby, rust
+from tests.support.shortcuts import cmake, elixir, go, java, javascript, php, python, ruby, rust
 from tests.support.shortcuts.model import CHANGED, FINDING, NOTHING, REWORKED
 from tests.support.sources import compare
 
@@ -22,6 +22,9 @@ PROJECTS = {
     "rspec": ruby.RSPEC,
     "minitest": ruby.MINITEST,
     "maven": java.MAVEN,
+    "phpunit": php.PHPUNIT,
+    "exunit": elixir.EXUNIT,
+    "ctest": cmake.CTEST,
 }
 CASES = [
     pytest.param(runner, name, marks=pytest.mark.toolchain(*project.toolchain))

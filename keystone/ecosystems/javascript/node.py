@@ -1,4 +1,4 @@
-"""jest, vitest, mocha, node:test and Playwright, which report through the files in `injected/`."""
+"""jest, vitest, mocha, AVA, node:test and Playwright, which report through `injected/`."""
 
 from dataclasses import replace
 from pathlib import Path
