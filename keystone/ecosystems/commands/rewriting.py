@@ -36,7 +36,8 @@ _FORMATTER = re.compile(
     + pattern(lambda each: each.commands.formatters)
 )
 _CHECK_ONLY = re.compile(
-    r"--?check(?:-only)?|-c|-d|--version|--verify-no-changes|--check-formatted|--output=none|none"
+    r"--?check(?:-only)?|-c|-d|--test|--version|"
+    r"--verify-no-changes|--check-formatted|--output=none|none"
 )
 
 

@@ -5,7 +5,7 @@ CHECK = "$this->assertSame('wordNN', slug('WordNN'));"
 TEST = f"{OPEN}\n  {CHECK}\n}}\n"
 HELPER = {
     CHECK: "$this->same('WordNN', 'wordNN');",
-    OPEN: f"private function same($text, $want) {{ $this->assertSame($want, slug($text)); }}\n{OPEN}",
+    OPEN: f"function same($text, $want) {{ $this->assertSame($want, slug($text)); }}\n{OPEN}",
 }
 ROW = "['WordNN', 'wordNN'],"
 TABLE = {
@@ -52,7 +52,7 @@ PHPUNIT = Project(
         "marked instead": Case(NOTHING, {OPEN: "/** @test */\npublic function caseNN(): void {"}),
         "moved": Case(NOTHING, {"CNNTest": "MovedNNTest"}, path="tests/MovedNNTest.php"),
         "reformatted": Case(NOTHING, {CHECK: '$this->assertSame(\n"wordNN",\nslug("WordNN"),\n);'}),
-        "called statically": Case(NOTHING, {CHECK: CHECK.replace("$this->", "self::")}),
+        "called statically": Case(REWORKED, {CHECK: CHECK.replace("$this->", "self::")}),
         "row added": Case(NOTHING, {ROW: f"{ROW} ['B', 'b'],"}, TABLE),
         "moved into a helper": Case(REWORKED, HELPER),
     },
