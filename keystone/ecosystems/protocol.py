@@ -6,7 +6,7 @@ functions with `parts_of`, and their modules are imported only when they are fir
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -23,11 +23,13 @@ if TYPE_CHECKING:
     from keystone.ecosystems.commands.protocol import Found, Problem
     from keystone.ecosystems.commands.shell import Simple
     from keystone.ecosystems.commands.wrappers import ScriptCall, Words
+    from keystone.ecosystems.mutation.syntax import Syntax
     from keystone.ecosystems.running.protocol import Launch, Report
     from keystone.ecosystems.running.shims.records import Record
     from keystone.ecosystems.running.summaries import Summary
     from keystone.ecosystems.sources.protocol import Outline
     from keystone.ecosystems.sources.settings.options import Choice
+    from keystone.model.results import TestResult
 
 Names = str  # names or globs, with spaces between them
 Pattern = str  # a regular expression
@@ -146,6 +148,8 @@ class Running:
     # The tests that a change may affect. None runs them all, and `DoubtError` escalates.
     narrows: Pattern = ""  # the start of the commands that `select` is asked about
     select: Callable[[Target], Selection | None] = _nothing
+    # Just these tests of an earlier run, by its runner. None where that runner is not ours.
+    only: Callable[[Target, str, Sequence[TestResult]], Selection | None] = _nothing
     runs_documents: Pattern = ""  # in a command or in settings: documents' examples are tests
     packaging: Names = ""  # code that reads documents only to publish them
 
@@ -172,6 +176,7 @@ class TestCode:
     syntax_tree: Callable[[str, str], Node]  # likewise
     settings: Mapping[Pattern, Callable[[str], Iterable[Choice]]] = field(default_factory=dict)
     options: Options = Options()
+    mutation: Callable[[str], Syntax] | None = None  # how to break the file with this path
     inline: bool = False  # tests may stand in any source file
     focus: bytes = b""  # a pattern that each file with a focus marker matches
     focus_spans_files: Names = ""  # the runners in which a marker also hides other files' tests
@@ -191,6 +196,7 @@ class Linting:
     fix_settings: Names = ""  # files in which `fix = true` makes a linter rewrite
     obeys_fix: str = ""  # a command that does so even behind a test or a build, unless `--no-fix`
     crashes: Pattern = ""  # the start of a line that shows that a linter broke down
+    programs: Names = ""  # those in `tool_folder`, which a scratch copy may go without
     tool_folder: str = ""  # where a package's scripts find their programs
     build_folder: str = ""  # a variable that names where a linter builds
     keep_going: Callable[[Simple], str | None] = _nothing  # past the first package with a problem

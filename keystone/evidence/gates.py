@@ -19,8 +19,8 @@ _WEIGHTIEST_FIRST = (
 
 
 def outcome_of(reasons: Sequence[Reason]) -> Outcome:
-    known = {Result.PASS: Outcome.PASSED, Result.FAIL_BUG: Outcome.FAILED}
-    return known.get(decide(reasons), Outcome.INCONCLUSIVE)
+    known = {Result.PASS: Outcome.PASSED, Result.BLOCKED: Outcome.INCONCLUSIVE}
+    return known.get(decide(reasons), Outcome.FAILED)
 
 
 def judged(

@@ -67,6 +67,8 @@ def ending_of(receipt: Receipt) -> Ending | None:
     if receipt.result not in (Result.FAIL_SPEC, Result.BLOCKED):
         return None
     first = receipt.reasons[0]
+    if first.code is Code.WEAK_EVIDENCE:  # better tests are the agent's work
+        return None
     return Ending(Stop(receipt.result), f"{first.code}: {first.detail}", first.fix)
 
 

@@ -68,6 +68,9 @@ def refusal(
 def _routed_to(workflow: Workflow, facts: Facts) -> str:
     state = facts.state
     decision = state.standing_decision
+    is_for_tests = state.next_skill in {Builtin.TEST_FIRST, Builtin.IMPLEMENT} & {*workflow.stages}
+    if decision == state.last_decision == Decision.FAIL_SPEC and is_for_tests:
+        return str(state.next_skill)  # the evidence was weak, and the plan is not in question
     for stage in workflow.stages.values():
         if decision and any(route.decision == decision for route in stage.routes):
             return follow(workflow, stage.name, decision, facts)

@@ -11,6 +11,7 @@ from keystone.model.results import Counts, SuiteRun, TestResult
 if TYPE_CHECKING:  # a push reads memos, and needs none of these
     from keystone.model.plans import Waiver
     from keystone.model.receipt import CommandEvidence
+    from keystone.model.strength import Strength
     from keystone.model.verdict import Finding, Reason
 
 
@@ -94,6 +95,7 @@ class GateReport:
     findings: tuple[Finding, ...] = ()
     waivers: tuple[Waiver, ...] = ()
     flaky: tuple[str, ...] = ()
+    strength: Strength | None = None
     reused: str | None = None  # when the run was made whose memo stood in for this one
     compared: bool = False
     failed_at_base: bool = False  # all that failed was seen to fail at `base` too

@@ -7,6 +7,7 @@ from keystone.model.citations import Citation
 from keystone.model.conformance import Conformance
 from keystone.model.plans import Waiver
 from keystone.model.results import Counts, LoadError, TestResult
+from keystone.model.strength import Strength
 from keystone.model.verdict import Finding, Reason, Result
 
 
@@ -87,6 +88,7 @@ class Receipt:
     errors: tuple[LoadError, ...] = ()
     flaky: tuple[str, ...] = ()
     coverage: CoverageSummary = CoverageSummary(unavailable="nothing was run")
+    strength: Strength | None = None  # None unless it was asked for
     waivers: tuple[Waiver, ...] = ()
     exception: str | None = None
     tree: str | None = None  # the fingerprint; a git tree id unless a nested repository is dirty

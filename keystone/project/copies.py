@@ -20,7 +20,8 @@ _BORROWED = names(lambda each: each.running.borrowed)
 
 @dataclass(frozen=True)
 class Copy:
-    root: Path  # the project's root in the copy
+    top: Path  # of the copy
+    root: Path  # the project's root in it
     env: Mapping[str, str]  # to add to each command's own
 
 
@@ -36,7 +37,7 @@ def runnable_copy(root: Path, suites: Iterable[Suite], overlay: Overlay) -> Iter
         env: dict[str, str] = {}
         for each in ECOSYSTEMS:
             env |= each.running.in_copy(top, copy, root, folders) or {}
-        yield Copy(copy / inside, env)
+        yield Copy(copy, copy / inside, env)
 
 
 def _isolate(top: Path, copy: Path) -> None:

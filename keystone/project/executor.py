@@ -98,6 +98,11 @@ class Executor:
             receipts.prune_logs(self.project.root, self.project.config.keep_runs)
         return settled
 
+    def show(self, what: str, detail: str) -> None:
+        """Progress of work that is not one command."""
+        if self._progress:
+            self._progress(what, detail)
+
     def new_log(self, label: str) -> Path:
         with disk.writing(self._logs):
             self._logs.mkdir(mode=0o777 if self._keep else 0o700, parents=True, exist_ok=True)

@@ -4,11 +4,13 @@ from dataclasses import asdict
 
 from keystone.evidence.memos import memo_line
 from keystone.model.gates import GateReport, GateResult, Outcome, Tier, Verdict
+from keystone.reports.phrases import finding_line, strength_lines
 from keystone.reports.verify_json import (
     Document,
     command_document,
     finding_document,
     reason_document,
+    strength_document,
 )
 from keystone.text.clean import counted, listed, one_line
 
@@ -44,7 +46,7 @@ def notes(report: GateReport) -> list[tuple[str, str]]:
     """What the gates' own lines leave unsaid, each with its label."""
     own = {reason for result in report.gates for reason in result.reasons}
     others = [reason.detail for reason in report.reasons if reason not in own]
-    findings = [finding.defect for finding in report.findings]
+    findings = list(map(finding_line, report.findings))
     reused = report.reused and f"this tree passed at {report.reused}, so nothing was run again"
     entries = [
         ("skipped", reused and f"{reused}; --fresh reruns"),
@@ -53,6 +55,7 @@ def notes(report: GateReport) -> list[tuple[str, str]]:
         ("not new", report.failed_at_base and f"all of this fails at {report.base!s:.12} too"),
         ("flaky", listed(report.flaky)),
         ("waived", listed([f"{waiver.test} ({waiver.reason})" for waiver in report.waivers])),
+        ("strength", "; ".join(strength_lines(report.strength))),
         (counted(len(findings), "finding"), listed(findings, 1)),
         ("fix", report.reasons[0].fix if report.reasons else ""),
     ]
@@ -74,6 +77,7 @@ def gate_document(report: GateReport) -> Document:
         "flaky": list(report.flaky),
         "tree": report.tree,
         "base": report.base,
+        "strength": strength_document(report.strength),
     }
 
 

@@ -6,8 +6,9 @@ from itertools import groupby
 from keystone.model.plans import Waiver
 from keystone.model.receipt import CoverageSummary
 from keystone.model.results import Counts
+from keystone.model.strength import Strength
 from keystone.model.verdict import Finding, Reason
-from keystone.text.clean import listed
+from keystone.text.clean import counted, listed
 
 
 def tally(counts: Counts) -> str:
@@ -30,6 +31,21 @@ def coverage_line(coverage: CoverageSummary) -> str:
     if coverage.percent is None:
         return f"not available: {coverage.unavailable}"
     return f"{coverage.percent:g}% ({coverage.covered_lines} of {coverage.total_lines} lines)"
+
+
+def strength_lines(strength: Strength | None) -> list[str]:
+    """Survivors are told among the findings, and weak evidence among the reasons."""
+    if strength is None:
+        return []
+    noticed = f"the tests noticed {strength.killed} of {counted(strength.mutants, 'mutant')}"
+    by_reason: dict[str, list[str]] = {}
+    for each in strength.exempt:
+        by_reason.setdefault(each.why, []).append(each.subject)
+    return [
+        *([noticed] if strength.mutants else []),
+        *(f"not measured: {each}" for each in strength.not_measured),
+        *(f"exempt: {listed(subjects, 8)}: {why}" for why, subjects in by_reason.items()),
+    ]
 
 
 def uncovered_ranges(coverage: CoverageSummary) -> list[str]:

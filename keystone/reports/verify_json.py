@@ -6,6 +6,7 @@ from keystone.model.citations import Citation
 from keystone.model.conformance import Conformance
 from keystone.model.outcomes import Verification
 from keystone.model.receipt import CommandEvidence, CoverageSummary, CriterionResult, Met, Receipt
+from keystone.model.strength import Strength
 from keystone.model.verdict import Finding, Reason, Result
 
 Document = dict[str, object]
@@ -36,6 +37,7 @@ def verify_document(receipt: Receipt) -> Document:
         "controlled_exception": receipt.exception,
         "block": receipt.block,
         "run": receipt.id,
+        "strength": strength_document(receipt.strength),
     }
 
 
@@ -59,6 +61,23 @@ def finding_document(finding: Finding) -> Document:
         "evidence": _citation(finding.evidence) if finding.evidence else None,
         "kind": finding.kind,
         "details": list(finding.details),
+    }
+
+
+def strength_document(strength: Strength | None) -> Document | None:
+    if strength is None:
+        return None
+    return {
+        "mutants": strength.mutants,
+        "killed": strength.killed,
+        "survivors": [
+            {"path": each.path, "line": each.line, "change": each.change}
+            for each in strength.survivors
+        ],
+        "not_measured": list(map(str, strength.not_measured)),
+        "exempt": list(map(str, strength.exempt)),
+        "strong": list(strength.strong),
+        "weak": [each.subject for each in strength.weak],
     }
 
 

@@ -10,6 +10,7 @@ from keystone.reports.phrases import (
     coverage_line,
     finding_line,
     reason_line,
+    strength_lines,
     uncovered_ranges,
     waiver_line,
 )
@@ -29,6 +30,7 @@ def verification_report(receipt: Receipt) -> str:
         *(_criteria_only(receipt) if receipt.exception else _with_tests(receipt)),
         *_section("Claims", bullets(command.evidence for command in receipt.commands)),
         *_section("Conformance", bullets(_conformance(receipt.conformance))),
+        *_section("Strength", bullets(strength_lines(receipt.strength))),
         *_section("Waivers", bullets(map(waiver_line, receipt.waivers))),
         *_section("Findings", [x for each in receipt.findings for x in _finding(each)]),
         *_section("Conclusion", _conclusion(receipt)),

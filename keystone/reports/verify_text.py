@@ -77,6 +77,7 @@ def _disclosures(receipt: Receipt) -> list[str]:
         "waived": list(map(phrases.waiver_line, receipt.waivers)),
         "conformance": [conformance.not_assessed] if receipt.binding.spec else [],
         "accepted": [f"{item.item}: {item.note}" for item in accepted],
+        "strength": phrases.strength_lines(receipt.strength),
         "finding": [phrases.finding_line(finding) for finding in receipt.findings],
         "coverage": [_coverage(receipt)] if receipt.counts.total else [],
     }

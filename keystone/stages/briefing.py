@@ -36,6 +36,11 @@ _WHAT_WAS_SAID: dict[str | None, str] = {
     Decision.CAUSE_UNKNOWN: "known so far",
     Decision.REJECTED: "rejected",
 }
+_WRITES_TESTS = (Builtin.TEST_FIRST, Builtin.IMPLEMENT)
+_STRENGTHEN = """\
+The tests pass, and still pass when the changed code is broken on purpose. Rewrite the weak
+evidence, which is no longer pinned: call the real code, and check the exact result that the
+criterion asks for. A better test may pass at once, or fail and show that the code is wrong."""
 _DONE = "The block is closed. For the next piece of work, write a new plan and approve it."
 
 
@@ -62,6 +67,11 @@ def briefing(project: Project, name: str | None = None) -> Briefing:
         criterion_lines(criteria, receipt),
         (*notes, *_history(work, receipt)),
     )
+    if receipt and receipt.strength and receipt.strength.weak and name in _WRITES_TESTS:
+        to_do = tuple(map(finding_line, receipt.findings))
+        found = replace(found, findings=to_do)
+        if work.state.last_decision == Decision.FAIL_SPEC:
+            found = replace(found, brief=_STRENGTHEN)
     if receipt and name in (Builtin.DIAGNOSE, Builtin.IMPLEMENT):
         return replace(found, failures=failures(work, receipt))
     return _for_review(work, receipt, found) if receipt and name == Builtin.REVIEW else found

@@ -48,11 +48,13 @@ ECOSYSTEM = Ecosystem(
         borrowed="vendor",
         narrows="go test",
         select=part("affected.select"),
+        only=part("narrowing.only"),
     ),
     TestCode(
         suffixes=(".go",),
         paths=r"_test\.go$",
         outline=part("source.outline"),
+        mutation=part("mutation.syntax"),
         syntax_tree=part("source.syntax_tree"),
         settings={r".*_test\.go": part("settings.in_test_main")},
         options=Options(leave_out="-skip", keep_only="-run", switches="-short"),

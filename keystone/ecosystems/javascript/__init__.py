@@ -81,11 +81,13 @@ ECOSYSTEM = Ecosystem(
         in_copy=part("tools.borrow_packages"),
         narrows="jest|vitest",
         select=part("affected.select"),
+        only=part("narrowing.only"),
     ),
     TestCode(
         suffixes=SUFFIXES,
         paths=rf"{TEST_FOLDER}|(^|/)test-[^/]*$|(^|[/._-])(tests?|spec)\.\w+$|__mocks__/",
         outline=part("source.outline.outline"),
+        mutation=part("mutation.syntax"),
         syntax_tree=part("source.outline.syntax_tree"),
         settings={
             r"package\.json": part("settings.in_package"),
@@ -109,6 +111,7 @@ ECOSYSTEM = Ecosystem(
         by_file="eslint",
         fix_settings=".stylelint* stylelint* .markdownlint* markdownlint*",
         crashes=r"Oops! Something went wrong|FATAL ERROR: |\s+at .*\(node:internal/",
+        programs="eslint xo standard semistandard prettier biome oxlint jshint",
         tool_folder="node_modules/.bin",
         keep_going=part("tools.keep_going"),
     ),

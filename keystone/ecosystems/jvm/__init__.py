@@ -51,11 +51,13 @@ ECOSYSTEM = Ecosystem(
         no_coverage="the JVM needs JaCoCo in the build:"
         " name its XML report under [reports] coverage",
         stepwise="mvn gradle",
+        only=part("narrowing.only"),
     ),
     TestCode(
         suffixes=(".java",),
         paths=r"(^|/)(tests?|src/\w*Test\w*)/|^(?!(.*/)?src/main/).*(Tests?|IT|TestCase)\.java$",
         outline=part("source.outline"),
+        mutation=part("mutation.syntax"),
         syntax_tree=part("source.syntax_tree"),
         settings={
             r"pom\.xml": part("settings.in_pom"),

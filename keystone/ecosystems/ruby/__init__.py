@@ -50,11 +50,13 @@ ECOSYSTEM = Ecosystem(
         },
         stepwise="rake",
         borrowed="vendor .bundle",
+        only=part("narrowing.only"),
     ),
     TestCode(
         suffixes=(".rb",),
         paths=rf"{TEST_FOLDER}|(^|/)test_[^/]*$|_(test|spec)\.rb$",
         outline=part("source.outline.outline"),
+        mutation=part("mutation.syntax"),
         syntax_tree=part("source.outline.syntax_tree"),
         settings={
             r"\.rspec": part("settings.in_options"),

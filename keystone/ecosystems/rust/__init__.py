@@ -48,11 +48,13 @@ ECOSYSTEM = Ecosystem(
         summaries={"cargo": r"(?P<text>test result: \w+\. \d+ passed; \d+ failed; \d+ ignored).*"},
         narrows="cargo test",
         select=part("affected.select"),
+        only=part("narrowing.only"),
     ),
     TestCode(
         suffixes=(".rs",),
         paths=TEST_PATHS,
         outline=part("source.outline"),
+        mutation=part("mutation.syntax"),
         syntax_tree=part("source.syntax_tree"),
         settings={r"Cargo\.toml": part("settings.in_cargo"), r".*\.rs": part("settings.in_module")},
         options=Options(leave_out="--skip", keep_only="--test", switches="--lib"),

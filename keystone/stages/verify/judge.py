@@ -9,6 +9,7 @@ from keystone.evidence.criteria import judge_linked, rests_on_commands, unproven
 from keystone.evidence.failures import judge_runs
 from keystone.evidence.open_failures import dropped_audit, vanished
 from keystone.evidence.proofs import with_proofs
+from keystone.evidence.strength.verdict import judge_strength
 from keystone.evidence.verdict import decide, in_order
 from keystone.model.baseline import Comparison
 from keystone.model.gates import Gate
@@ -30,6 +31,7 @@ def judge(inputs: Inputs, results: Results) -> Receipt:
     base = inputs.start or results.commit or ""
     criteria, doubts = with_proofs(results.criteria, results.proofs, kept, base)
     comparisons = [*results.comparisons, _vanished(inputs, results, criteria)]
+    strength, weak, to_do = judge_strength(results.strength) if results.strength else (None, [], ())
     reasons = in_order(
         [
             *_moved_agreement(inputs, results),
@@ -37,6 +39,7 @@ def judge(inputs: Inputs, results: Results) -> Receipt:
             *(reason for each in comparisons for reason in each.reasons),
             *conformance_reasons(inputs.conformance),
             *doubts,
+            *weak,
             *unproven(criteria),
         ]
     )
@@ -48,6 +51,7 @@ def judge(inputs: Inputs, results: Results) -> Receipt:
         *conformance_findings(inputs.conformance),
         *dropped_audit(inputs.block.failures.spec, inputs.binding.spec, inputs.conformance),
         *_never_red(inputs, criteria),
+        *to_do,
         *(Finding("flaky", _FLAKY, test) for test in report.flaky),
     ]
     return replace(
@@ -61,6 +65,7 @@ def judge(inputs: Inputs, results: Results) -> Receipt:
         errors=tuple(error for run in report.runs for error in run.errors),
         flaky=report.flaky,
         coverage=results.coverage,
+        strength=strength,
         tree=results.tree,
         commit=results.commit,
     )

@@ -99,6 +99,9 @@ def _entry(inputs: Inputs, work: Work, receipt: Receipt, linker: Linker | None) 
     }
     block = replace(work.block, id=work.block.id or telemetry.new_id(), receipt=receipt.id)
     first = receipt.reasons[0] if receipt.reasons else None
+    detour = unblocking_stage(inputs, set(codes)) if result is Result.BLOCKED else None
+    if first and first.code is Code.WEAK_EVIDENCE:
+        detour = _stage_for_tests(inputs, work)
     return Entry(
         Builtin.VERIFY,
         _DECISIONS[result],
@@ -107,8 +110,15 @@ def _entry(inputs: Inputs, work: Work, receipt: Receipt, linker: Linker | None) 
         _learned(inputs, block, receipt, linker) if linker else block,
         {"verify_result": stored, "verify_failure_count": in_a_row},
         event,
-        next_skill=unblocking_stage(inputs, set(codes)) if result is Result.BLOCKED else None,
+        next_skill=detour,
     )
+
+
+def _stage_for_tests(inputs: Inputs, work: Work) -> str | None:
+    """Where tests get written. The plan is not in question."""
+    can_pin = inputs.work is None or (work.block.is_underway and not inputs.exception)
+    stages = (Builtin.TEST_FIRST, Builtin.IMPLEMENT) if can_pin else (Builtin.IMPLEMENT,)
+    return next((stage for stage in stages if stage in work.workflow.stages), None)
 
 
 def _learned(inputs: Inputs, block: Block, receipt: Receipt, linker: Linker) -> Block:
@@ -124,6 +134,9 @@ def _learned(inputs: Inputs, block: Block, receipt: Receipt, linker: Linker) -> 
         if each.result is Met.FAIL and (not each.tests or not broken.isdisjoint(each.tests))
     )
     seal = block.seal
+    if seal and receipt.strength:  # a weak test is there to be rewritten, without a waiver
+        weak = {each.subject for each in receipt.strength.weak}
+        seal = replace(seal, pins=tuple(pin for pin in seal.pins if pin.criterion not in weak))
     return replace(
         block,
         seal=seal and replace(seal, commands=with_new_commands(seal.commands, inputs.suites)),

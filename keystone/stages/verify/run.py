@@ -7,6 +7,7 @@ from functools import partial
 from keystone.ecosystems.sources.read import is_test_file
 from keystone.evidence.coverage import summarise
 from keystone.evidence.linking import Linker
+from keystone.evidence.strength.verdict import Measurement
 from keystone.evidence.waivers import Excuses
 from keystone.gates.base_commands import command_findings
 from keystone.gates.baseline import Comparer, baseline_at, current_tests
@@ -46,6 +47,7 @@ class Results:
     excuses: Excuses
     criteria: tuple[CriterionResult, ...]
     proofs: Mapping[str, Proof | str]  # by criterion, from `--prove`; a text says why there is none
+    strength: Measurement | None
     comparisons: tuple[Comparison, ...]  # with the seal's baseline, and with `--base`
     coverage: CoverageSummary
     evidence: tuple[CommandEvidence, ...]
@@ -80,6 +82,11 @@ def run(inputs: Inputs, progress: Progress | None) -> Results:
         from keystone.stages.verify.prove import prove  # seldom asked for
 
         proofs = prove(inputs, executor, files, past, mapped)
+    strength = None
+    if inputs.request.strength or project.config.strength:
+        from keystone.stages.verify.strength import measure_criteria
+
+        strength = measure_criteria(inputs, executor, files, runs, linker, mapped)
     comparisons = tuple(_comparisons(inputs, executor, files, runs, mapped))
     tree, moved = executor.finish()
 
@@ -111,6 +118,7 @@ def run(inputs: Inputs, progress: Progress | None) -> Results:
         excuses=excuses,
         criteria=mapped,
         proofs=proofs,
+        strength=strength,
         comparisons=comparisons,
         coverage=_coverage(inputs, [*runs, *coverage_runs], inputs.start or executor.watch.commit),
         evidence=evidence,

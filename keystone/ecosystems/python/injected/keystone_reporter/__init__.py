@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 JOURNALS = "KEYSTONE_RUN_JOURNALS"
 COVERAGE = "KEYSTONE_RUN_COVERAGE"
 ROOT = "KEYSTONE_RUN_ROOT"
+ONLY = "KEYSTONE_RUN_ONLY"
 
 
 class AfterImport:
@@ -61,6 +62,8 @@ def after_import(name: str, action: Callable[[Any], None]) -> None:
 def _watch_pytest(config: Any) -> None:
     # Unlike PYTEST_PLUGINS, this cannot break a child process that has another PYTHONPATH.
     config.default_plugins = (*config.default_plugins, __name__ + ".pytest_plugin")
+    if ONLY in os.environ:
+        config.default_plugins += (__name__ + ".selection",)
 
 
 def _watch_unittest(runner: Any) -> None:

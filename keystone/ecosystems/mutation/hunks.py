@@ -1,0 +1,89 @@
+"""Where two versions of a file differ, and the part of a syntax tree that lies there."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import accumulate
+
+from tree_sitter import Node
+
+from keystone.ecosystems.mutation.syntax import Syntax, Types
+from keystone.ecosystems.sources.trees.nodes import last_line, line, parts
+from keystone.model.strength import ChangedFile
+
+
+@dataclass(frozen=True)
+class Hunk:
+    lines: range  # as they are numbered now; empty where lines were only removed
+    start: int  # byte offsets
+    end: int
+    old: bytes
+
+
+class Difference:
+    """A changed source file, parsed."""
+
+    def __init__(self, file: ChangedFile, syntax: Syntax) -> None:
+        self.path, self.syntax = file.path, syntax
+        self.before, self.source = file.before or b"", file.after or b""
+        self.lines = self.source.split(b"\n")
+        self.starts = [0, *accumulate(len(each) + 1 for each in self.lines)]
+        self.root = syntax.parse(self.source)
+        self.hunks = list(self._hunks())
+        self.hunk_at = {number: hunk for hunk in self.hunks for number in hunk.lines}
+        self._changed = sorted(self.hunk_at)
+
+    def nodes(self) -> Iterator[Node]:
+        """Those that have a changed line and are not ignored, in source order."""
+        waiting = [self.root]
+        while waiting:
+            node = waiting.pop()
+            if self._is_changed(node) and not node.is_error and not self._is_ignored(node):
+                yield node
+                waiting += reversed(node.children)
+
+    def function_of(self, node: Node) -> Node | None:
+        """The innermost function whose body holds the node."""
+        child = node
+        for parent in ancestors(node):
+            if parent.type in self.syntax.functions and child == parent.child_by_field_name("body"):
+                return parent
+            child = parent
+        return None
+
+    def is_documentation(self, node: Node) -> bool:
+        """A string that stands alone."""
+        is_statement = node.type == "expression_statement"
+        return is_statement and all(part.type in self.syntax.strings for part in parts(node))
+
+    def quote(self, number: int) -> str:
+        return self.lines[number - 1].decode(errors="replace").strip()
+
+    def _is_changed(self, node: Node) -> bool:
+        at = bisect_left(self._changed, line(node))
+        return at < len(self._changed) and self._changed[at] <= last_line(node)
+
+    def _is_ignored(self, node: Node) -> bool:
+        return "comment" in node.type or self.is_documentation(node) or self.syntax.ignored(node)
+
+    def _hunks(self) -> Iterator[Hunk]:
+        old = self.before.split(b"\n")
+        # A change of line endings changes no line.
+        then, now = ([each.rstrip() for each in side] for side in (old, self.lines))
+        matcher = SequenceMatcher(None, then, now)
+        for kind, old_first, old_end, first, end in matcher.get_opcodes():
+            if kind != "equal":
+                was = b"".join(each + b"\n" for each in old[old_first:old_end])
+                yield Hunk(range(first + 1, end + 1), self.starts[first], self.starts[end], was)
+
+
+def ancestors(node: Node) -> Iterator[Node]:
+    parent = node.parent
+    while parent:
+        yield parent
+        parent = parent.parent
+
+
+def is_within(node: Node, kinds: Types) -> bool:
+    return any(parent.type in kinds for parent in ancestors(node))
