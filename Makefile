@@ -3,10 +3,13 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.installed
 
-.PHONY: demo test lint bench example clean
+.PHONY: demo demo-fleet test lint bench example clean
 
 demo: $(READY)  ## Take a small project through the workflow, in .demo/
 	@$(BIN)/python examples/demo.py .demo/pantry
+
+demo-fleet: $(READY)  ## Take three plans to landed code, with a script for an agent
+	@$(BIN)/python -m examples.fleet .demo/fleet
 
 test: $(READY)  ## Run the tests; those whose toolchain is missing are skipped by name
 	$(BIN)/python -m pytest -q -n auto --dist loadfile $(ARGS)

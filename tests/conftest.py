@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support import shop
+from tests.support import postgres, shop
 from tests.support.repo import Repo
 
 settings.register_profile(
@@ -45,6 +45,8 @@ def is_installed(name):
         return all(map(is_installed, ("npm", "npm:jest", "npm:vitest", "npm:mocha")))
     if name == "eslint":
         return is_installed("npm:eslint")
+    if name == "postgres":
+        return postgres.programs() is not None
     if name == "maven_repository":
         return "maven.repo.local" in os.environ.get("MAVEN_OPTS", "")
     if name == "cargo-clippy":  # rustup has a stand-in until it is added

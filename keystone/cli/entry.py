@@ -34,6 +34,9 @@ def main() -> int:
         from keystone.system.crash import crash_error
 
         status = _report(crash_error(error), args)
+    if args[:2] == ["fleet", "work"]:  # Python would wait for threads that wait for the database
+        sys.stdout.flush()
+        os._exit(status)
     gc.freeze()  # nothing needs collecting on the way out
     return status
 

@@ -7,21 +7,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from keystone.agents.loop.worktree import settings_of
-from keystone.errors import EXIT_BLOCKED, KeystoneError, RefusedError, UsageError
-from keystone.evidence.agreement import Agreement, inconsistencies
+from keystone.errors import KeystoneError, RefusedError, UsageError
 from keystone.fleet import jobs, records
 from keystone.fleet.context import Fleet
+from keystone.fleet.inputs import plan_files, settings_files, uncommitted_settings
 from keystone.fleet.jobs import Files, Kind
 from keystone.fleet.queue import Queue
 from keystone.fleet.worktrees import remove_closed
 from keystone.machine.load import load_workflow
 from keystone.model.fleet import ACTIVE, CLOSED, Job, JobStatus
-from keystone.model.plans import Contract
 from keystone.plans.locate import plan_file, split_name
-from keystone.plans.read import read_plan
 from keystone.project.project import Project, open_project
-from keystone.stages.documents import lack_of_plan
 from keystone.text.clean import listed
 from keystone.vcs.git import ask
 from keystone.vcs.history import resolve
@@ -32,21 +28,17 @@ _HAS_RESULT = (JobStatus.PASSED, JobStatus.CONFLICT, JobStatus.LANDED)
 _RETRIED = (JobStatus.FAILED, JobStatus.BLOCKED, JobStatus.CANCELLED, JobStatus.CONFLICT)
 
 
-class UnusablePlanError(KeystoneError):
-    exit_code = EXIT_BLOCKED
-
-
 def add(fleet: Fleet, given: Sequence[str], base: str | None, after: str | None) -> list[Job]:
     """All the plans or none. One that has an open job already keeps that job."""
     if base and after:
         raise UsageError("--base and --after both say where to start.", "Give one of them.")
     project, known = open_project(fleet.root), fleet.jobs()
     load_workflow(project.root, project.workflow)
-    plans = {plan: _plan_files(project, plan) for plan in map(project.path_of, given)}
+    plans = {plan: plan_files(project, plan) for plan in map(project.path_of, given)}
     before = _job_before(known, after, plans, project) if after else None
     after = before.id if before else None
     start = {} if before else _start(fleet, base or "HEAD")
-    settings, folder = settings_files(project), os.path.relpath(fleet.root, fleet.top)
+    settings, folder = uncommitted_settings(project), os.path.relpath(fleet.root, fleet.top)
     is_open = {(job.plan, job.after): job for job in known if job.status not in CLOSED}
     fleet.create()
     queue, added = Queue(fleet.database), []
@@ -91,13 +83,14 @@ def retry(fleet: Fleet, job: Job) -> Job:
     with fleet.database.transaction() as db:
         plan, stored = (jobs.read_files(db, job.id, kind) for kind in (Kind.PLAN, Kind.RECORD))
     is_here = (project.root / plan_file(project.root, job.plan)).exists()
-    now = _plan_files(project, job.plan) if is_here else plan
+    now = plan_files(project, job.plan) if is_here else plan
     is_anew = job.status == JobStatus.CONFLICT or job.commit is None or now != plan
     values: dict[str, object] = {"earlier_steps": job.steps, "started": None}
     if is_anew:
         values |= {"commit": None, "worktree": None, "stage": "", "score": None}
         values |= {"steps": 0, "earlier_steps": 0}
-        if job.base_branch and (job.status == JobStatus.CONFLICT or not job.after):
+        follows_a_branch = job.status == JobStatus.CONFLICT or not job.after
+        if follows_a_branch and job.base_branch and resolve(fleet.top, job.base_branch):
             values |= _start(fleet, job.base_branch)
     queue = Queue(fleet.database)
     with fleet.database.transaction() as db:
@@ -114,31 +107,6 @@ def retry(fleet: Fleet, job: Job) -> Job:
                 db, job.id, Kind.RECORD, [x for x in stored if not records.is_history(x)]
             )
     return queued
-
-
-def settings_files(project: Project) -> Files:
-    paths = (path for path in settings_of(project) if (project.root / path).is_file())
-    return {path: (project.root / path).read_bytes() for path in paths}
-
-
-def _plan_files(project: Project, plan: str) -> Files:
-    root, file = project.root, plan_file(project.root, plan)
-    try:
-        read = read_plan(root, plan, project.config.plan_headings)
-    except KeystoneError as error:
-        raise UnusablePlanError(f"Nothing was queued. {error.cause}", error.fix) from error
-    if not (root / file).resolve().is_relative_to(root):
-        raise UnusablePlanError(
-            f"Nothing was queued: {plan} is outside the project.", "Copy it in."
-        )
-    problems = (
-        inconsistencies(Agreement(read, Contract()))
-        if read.criteria
-        else [lack_of_plan(root, read)]
-    )
-    for problem in problems:
-        raise UnusablePlanError(f"Nothing was queued. {plan}: {problem.detail}.", problem.fix)
-    return {file: (root / file).read_bytes()}
 
 
 def _job_before(known: Sequence[Job], after: str, plans: dict[str, Files], project: Project) -> Job:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from keystone.agents.loop.worktree import Worktree
-from keystone.errors import KeystoneError, RefusedError
+from keystone.errors import EXIT_BLOCKED, KeystoneError, RefusedError
 from keystone.fleet import jobs, opening, records
-from keystone.fleet.backlog import settings_files
 from keystone.fleet.context import Fleet
+from keystone.fleet.inputs import uncommitted_settings
 from keystone.fleet.job_branch import JobBranch
 from keystone.fleet.jobs import Kind
 from keystone.fleet.worktrees import JobWorktree, remove_closed, try_lock
@@ -23,7 +23,7 @@ from keystone.reports.loop_text import verdict_line
 from keystone.stages.review import approve_review
 from keystone.stages.verify.request import Request
 from keystone.stages.verify.stage import verify
-from keystone.store import receipts, telemetry
+from keystone.store import layout, receipts, telemetry
 from keystone.store.records import encode
 from keystone.store.state_edit import init_state
 from keystone.text.clean import listed, one_line
@@ -34,11 +34,13 @@ from keystone.vcs.history import resolve
 
 STAGE = "landing"
 
+_LANDABLE = (JobStatus.PASSED, JobStatus.CONFLICT)  # a person may have fixed either side
+
 
 class CannotTellError(KeystoneError):
     """The merged tree could not be judged, so the job stays as it is."""
 
-    exit_code = 12
+    exit_code = EXIT_BLOCKED
     label = "blocked"
 
 
@@ -61,7 +63,7 @@ def land(
     try:
         for job in chosen:
             before = done.get(job.after or "")
-            if job.status == JobStatus.PASSED and (not before or before.status == JobStatus.LANDED):
+            if job.status in _LANDABLE and (not before or before.status == JobStatus.LANDED):
                 job = _Landing(fleet, job, target, progress).land()
             done[job.id] = job
             on_job(job)
@@ -77,11 +79,11 @@ def _in_order(known: Sequence[Job], chosen: Sequence[Job]) -> list[Job]:
     by_id, ordered = {job.id: job for job in known}, {}
 
     def put(job: Job) -> None:
-        if job.status not in (JobStatus.PASSED, JobStatus.LANDED):
+        if job.status not in (*_LANDABLE, JobStatus.LANDED):
             cause = f"{job.id} is {job.status}, and only a job that has passed can land."
             raise RefusedError(cause, f"See `keystone fleet log {job.id}`.")
         before = by_id.get(job.after or "")
-        if before and before.status != JobStatus.LANDED and job.status == JobStatus.PASSED:
+        if before and before.status != JobStatus.LANDED and job.status in _LANDABLE:
             if before not in chosen:
                 cause = f"{job.id} holds the work of {before.id}, which has not landed."
                 raise RefusedError(cause, f"Run `keystone fleet land {before.id} {job.id}`.")
@@ -124,7 +126,7 @@ class _Landing:
             return "", f"it conflicts with {self.target} in {listed(conflicts, 10)}"
         with self.fleet.database.transaction() as db:
             worktree.write(jobs.read_files(db, job.id, Kind.PLAN), over=False)
-        worktree.write(settings_files(open_project(self.fleet.root)))
+        worktree.write(uncommitted_settings(open_project(self.fleet.root)))
         try:
             made = opening.prepare(worktree, self.progress)
         except KeystoneError as error:
@@ -142,7 +144,8 @@ class _Landing:
         if receipt.result is not Result.PASS:
             return "", f"merged with {self.target}, it fails: {verdict_line(receipt)}"
         approve_review(open_project(root), by=self.actor)
-        kept = Worktree.of(open_project(root), made).changes()
+        changes = Worktree.of(open_project(root), made).changes()
+        kept = [path for path in changes if layout.HOME in path.split("/")]
         return Branch(worktree.top, worktree.branch).commit(kept, f"Record {job.id}"), ""
 
     def _conflict(self, problem: str) -> Job:
@@ -162,7 +165,7 @@ class _Landing:
     def _record(self, status: JobStatus, detail: str, **values: str) -> Job:
         job = self.job.id
         # The branch has moved, whatever became of the job in the meantime.
-        only_if = {} if status is JobStatus.LANDED else {"status": JobStatus.PASSED}
+        only_if = {} if status is JobStatus.LANDED else {"status": _LANDABLE}
         with self.fleet.database.transaction() as db:
             jobs.end(db, job, only_if, status, stage=STAGE, detail=one_line(detail, 900), **values)
             if self.receipt:

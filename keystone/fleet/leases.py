@@ -3,7 +3,6 @@
 import os
 import socket
 import time
-from dataclasses import dataclass, field
 
 import sqlalchemy as sa
 
@@ -13,20 +12,23 @@ from keystone.fleet.queue import Queue
 from keystone.fleet.worktrees import try_lock
 from keystone.model.fleet import JobStatus
 
+_LONGEST_GAP = 2.0  # seconds
 
-@dataclass
+
 class Watch:
-    """When each worker's count was first seen at its present value."""
+    """How long each worker's count has stood still. A long gap between two looks counts little,
+    since the database may have been away, and then nobody could count."""
 
-    seen: dict[str, tuple[int, float]] = field(default_factory=dict)
+    def __init__(self) -> None:
+        self._still: dict[tuple[str, int], float] = {}
+        self._last = 0.0
 
     def silent(self, workers: dict[str, tuple[int, float]], now: float) -> set[str]:
         """Takes each worker's count and lease."""
-        self.seen = {
-            name: self.seen[name] if self.seen.get(name, (None,))[0] == beats else (beats, now)
-            for name, (beats, _) in workers.items()
-        }
-        return {name for name, (_, lease) in workers.items() if now - self.seen[name][1] >= lease}
+        gap, self._last = min(now - self._last, _LONGEST_GAP), now
+        counts = ((name, beats) for name, (beats, _) in workers.items())
+        self._still = {each: self._still.get(each, -gap) + gap for each in counts}
+        return {name for (name, _), seconds in self._still.items() if seconds >= workers[name][1]}
 
 
 class Lease:
@@ -43,10 +45,6 @@ class Lease:
 
     def give_up(self, db: sa.Connection) -> None:
         db.execute(WORKERS.update().where(WORKERS.c.id == self.worker).values(lease=0))
-
-    def forget(self) -> None:
-        """While the database was away, nobody could renew."""
-        self._watch = Watch()
 
     def take_over_unlisted(self) -> None:
         """From a worker that lost its lease, woke, took a job, and died before it could renew."""

@@ -127,7 +127,6 @@ class Worker:
                     remove_closed(self._fleet)
                 is_away = False
             except DatabaseError as error:
-                self._lease.forget()
                 if not is_away:
                     self._say(f"waiting for the database. {error.cause}")
                 is_away = True

@@ -6,9 +6,9 @@ from keystone.fleet.slots import Slots
 
 def test_a_worker_is_silent_once_its_count_has_stood_for_its_own_lease():
     watch = Watch()
-    assert watch.silent({"a": (7, 10), "b": (1, 10), "left": (3, 0)}, now=100) == {"left"}
-    assert watch.silent({"a": (7, 10), "b": (2, 10)}, now=109) == set()
-    assert watch.silent({"a": (7, 10), "b": (2, 10)}, now=110) == {"a"}
+    assert watch.silent({"a": (7, 4), "b": (1, 4), "left": (3, 0)}, now=100) == {"left"}
+    assert watch.silent({"a": (7, 4), "b": (1, 4)}, now=900) == set()  # the database was away
+    assert watch.silent({"a": (7, 4), "b": (2, 4)}, now=902) == {"a"}
 
 
 def test_a_reserved_slot_is_kept_for_its_job():

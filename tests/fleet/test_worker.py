@@ -15,7 +15,7 @@ def test_slots_fill_and_ctrl_c_leaves_every_job_resumable(laptop, notes):
         assert laptop.statuses() == {"one": "running", "two": "running", "three": "queued"}
         assert "only one" in laptop.fleet("work", "--agent", "true", expect=3).stderr
         worker.send_signal(signal.SIGINT)
-        assert worker.wait() == 130
+        assert worker.wait(600) == 130
     assert not any(map(is_running, notes.reached("implement")))
     assert set(laptop.statuses().values()) == {"queued"}
 

@@ -1,6 +1,7 @@
 """A project with a backlog, and a scripted agent that can be held at any point of a job."""
 
 import os
+import signal
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
@@ -124,7 +125,13 @@ class Machine(Repo):
         argv = [KEYSTONE, "fleet", "work", "--agent", notes.agent, *args]
         with (notes.folder / "output").open("a") as output:
             process = subprocess.Popen(
-                argv, cwd=self.path, env=os.environ | self.env, stdout=output, stderr=output
+                argv,
+                cwd=self.path,
+                env=os.environ | self.env,
+                stdout=output,
+                stderr=output,
+                # A shell's background job ignores Ctrl-C, and so would its children.
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
             )
         try:
             yield process

@@ -1,6 +1,5 @@
 """`keystone fleet`. The libraries behind it are an extra, and load only once a command runs."""
 
-import os
 import sys
 import threading
 import time
@@ -13,9 +12,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from keystone.cli.loop_options import Agent, MaxHours, MaxSteps, StepTimeout, loop_options
-from keystone.cli.options import Json, Root
+from keystone.cli.options import Json, Root, Section, plan_name
 from keystone.cli.output import live_progress, show, show_json, show_text
-from keystone.errors import EXIT_FAIL_BUG, EXIT_INTERRUPTED, EXIT_OK, KeystoneError
+from keystone.errors import EXIT_FAIL_BUG, EXIT_OK, KeystoneError
 from keystone.model.fleet import DEFAULT_LEASE_SECONDS, Job, JobStatus
 from keystone.reports.fleet_text import job_document, job_line, log_text, status_text
 from keystone.text.clean import printable
@@ -47,6 +46,7 @@ def add(
         str | None,
         typer.Option(metavar="JOB", help="Start from this job's result, once it passes."),
     ] = None,
+    section: Section = None,
     remote: Remote = None,
     root: Root = None,
     as_json: Json = False,
@@ -55,7 +55,8 @@ def add(
     fleet = _open(root, remote)
     from keystone.fleet import backlog
 
-    _show_jobs(backlog.add(fleet, plans, base, after), as_json)
+    named = [plan_name(plan, section) or plan for plan in plans]
+    _show_jobs(backlog.add(fleet, named, base, after), as_json)
 
 
 @command.command()
@@ -82,21 +83,9 @@ def work(
     from keystone.fleet.worker import Shift, Worker
 
     worker = Worker(fleet, Shift(options, slots, lease, until_idle), _quiet if as_json else _say)
-    # Threads of DBOS may wait for ever, and Python would wait for them.
-    status = EXIT_OK
-    try:
-        worker.work()
-        collect(fleet, jobs := fleet.jobs())
-        show(status_text(jobs, time.time()), _document(jobs), as_json=as_json)
-    except KeyboardInterrupt:
-        status = EXIT_INTERRUPTED
-    except SystemExit as stop:
-        status = int(stop.code or 0)
-    except KeystoneError as error:
-        print(f"{error.label}: {error.cause}\nfix: {error.fix}", file=sys.stderr)
-        status = error.exit_code
-    sys.stdout.flush()
-    os._exit(status)
+    worker.work()
+    collect(fleet, jobs := fleet.jobs())
+    show(status_text(jobs, time.time()), _document(jobs), as_json=as_json)
 
 
 @command.command()
