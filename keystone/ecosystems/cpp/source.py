@@ -1,4 +1,4 @@
-"""The test macros of GoogleTest, Catch2, doctest and Boost.Test."""
+"""The test macros of GoogleTest, Catch2, doctest, Boost.Test and Unity."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -51,7 +51,9 @@ class Cpp(Scanner):
             return Act.SKIPS
         if name in ("FAIL", "FAIL_CHECK", "ADD_FAILURE", "BOOST_FAIL", "BOOST_ERROR"):
             return Act.FAILS
-        return Act.ASSERTS if _ASSERTION.fullmatch(name) or is_assertion_name(name) else None
+        return (
+            Act.ASSERTS if _ASSERTION.fullmatch(name) or is_assertion_name(name.lower()) else None
+        )
 
     def muffled(self, node: Node) -> Iterable[Node | None]:
         return [node] if _is_left_out(node) and not part(node, "alternative") else ()
@@ -73,18 +75,22 @@ def outline(path: str, source: str) -> Outline:
     if not (_OPENER.search(source) or is_test_file(path)):
         return Outline()  # most of a project, and not worth parsing
     found, lines = Outline(), source.split("\n")
-    for head, body, scope in _definitions(syntax_tree(path, source), Scope()):
-        if not (macro := _OPENER.match(text(head))):
-            name = re.findall(r"(\w+)\s*\(", text(head))[:1]
-            found.add_helper("".join(name), Cpp.scan(body))
-            continue
-        line = nodes.line(head)
+    root = syntax_tree(path, source)
+    calls = (Cpp.links(call)[0] for call in below(root, "call_expression"))
+    listed = {text(x) for call in calls if call.name == "RUN_TEST" for x in call.arguments or ()}
+    macros = 0
+    for head, body, scope in _definitions(root, Scope()):
+        name, line = "".join(re.findall(r"(\w+)\s*\(", text(head))[:1]), nodes.line(head)
         scope = scope.labelled(*comments_above(lines, line, line, nodes.C_COMMENTS))
-        name_, scope = _named(macro[1], head, scope)
-        found.tests.append(Draft(name_, (line, nodes.last_line(body)), Cpp.scan(body), scope))
+        if _OPENER.match(text(head)):
+            macros += 1
+            name, scope = _named(name, head, scope)
+        elif name not in listed:
+            found.add_helper(name, Cpp.scan(body))
+            continue
+        found.tests.append(Draft(name, (line, nodes.last_line(body)), Cpp.scan(body), scope))
     # Macros puzzle the grammar, so errors say little. Counting tells whether a test was missed.
-    code = re.sub(r"(?s)/\*.*?\*/|\\\n", " ", source)
-    found.unparsed = len(found.tests) < len(_OPENER.findall(code))
+    found.unparsed = macros < len(_OPENER.findall(re.sub(r"(?s)/\*.*?\*/|\\\n", " ", source)))
     return found
 
 

@@ -27,6 +27,12 @@ def only_test(source):
             "it doubles",
         ),
         ('SCENARIO("a sale") { GIVEN("b") { CHECK_FALSE(f(2)); } }', (), "Scenario: a sale"),
+        (
+            "void doubles(void) { TEST_ASSERT_TRUE(f(2)); }\nint main() { RUN_TEST(doubles); }",
+            (),
+            "doubles",
+        ),
+        ("TEST(Prices, Doubles) { static_assert(f(2) == 4); }", ("Prices",), "Doubles"),
         ("BOOST_AUTO_TEST_CASE(doubles) { BOOST_TEST(f(2) == 4); }", (), "doubles"),
     ],
 )

@@ -42,7 +42,9 @@ class Php(Scanner):
             return Act.SKIPS
         if names in (["fail"], ["test", "fail"]):
             return Act.FAILS
-        expects = names[0] == "expect" and any(name.startswith("to") for name in names)
+        expects = names[0] == "expect" and any(
+            name.startswith(("to", "sequence")) for name in names
+        )
         asserts = any(is_assertion_name(name) or _EXPECTS.fullmatch(name) for name in names)
         return Act.ASSERTS if expects or asserts else None
 

@@ -20,6 +20,7 @@ _TRANSPARENT = {
     *("expression_statement", "parenthesized_expression", "formal_parameters"),
     "required_parameter",
 }
+_ASSERTS = ("assert_statement", "static_assert_declaration")
 _STRINGS = {
     *("string", "template_string", "string_literal", "raw_string_literal"),
     *("interpreted_string_literal", "bare_string", "heredoc_content", "jsx_text"),
@@ -134,7 +135,7 @@ class Scanner(ABC):
             self._mentions[text(node)] += 1
             return text(node)
         shape = " ".join(filter(None, [self.shape(child) for child in node.children]))
-        if kind == "assert_statement" and truth(text(nodes.parts(node)[0])) is not True:
+        if kind in _ASSERTS and truth(text(nodes.parts(node)[0])) is not True:
             self._record(Act.ASSERTS, node, shape)
         elif kind == "throw_statement" and self._condition:
             self._record(Act.FAILS, node, shape)

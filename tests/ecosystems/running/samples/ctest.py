@@ -8,6 +8,8 @@ CTEST = f"{CONFIGURE} && ctest --test-dir build"
 PASSES = "add_test(NAME Prices.Doubles COMMAND true)"
 COMPILED = ("enable_language(C)", "add_executable(check check.c)", "add_test(checks check)")
 CHECK = "#include <assert.h>\nint main(void) {\n  assert(2 * 2 == %s);\n}\n"
+PRESETS = """{"version": 3, "configurePresets": [{"name": "dev", "binaryDir": "out/dev"}],
+"testPresets": [{"name": "dev", "configurePreset": "dev"}]}"""
 
 
 def project(*lines, check=4):
@@ -48,6 +50,10 @@ SAMPLES = {
         f"{CTEST} || true",
         project(PASSES, 'add_test(ends sh -c "kill -9 $PPID")'),
         ("command_failed",),
+    ),
+    "never_configured": Sample("ctest --test-dir build", project(PASSES), counts=(1, 0, 0)),
+    "preset": Sample(
+        "ctest --preset dev", project(PASSES) | {"CMakePresets.json": PRESETS}, counts=(1, 0, 0)
     ),
     "no_tests": Sample(CTEST, project(), ("no_tests_ran",)),
     "missing_program": Sample(CTEST, project(PASSES, "add_test(gone gone)"), ("test_failed",)),
