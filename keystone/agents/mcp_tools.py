@@ -12,6 +12,7 @@ from keystone.project.project import Project
 from keystone.reports.gate import gate_document
 from keystone.reports.verify_json import verification_document
 from keystone.stages import approve, briefing, diagnose, implement, plan, review, status, test_first
+from keystone.stages.requirements import requirements
 from keystone.stages.verify.request import Request
 from keystone.stages.verify.stage import verify
 
@@ -41,6 +42,12 @@ class Tools:
     async def next(self, call: Call) -> Document:
         """Give the brief of the stage that is due, with the facts that it needs."""
         return await self._jobs.run(call, lambda project, _: briefing.briefing(project))
+
+    async def requirements(self, call: Call) -> Document:
+        """List what earlier work promised, with its tests."""
+        return await self._jobs.run(
+            call, lambda project, _: {"requirements": requirements(project)}
+        )
 
     async def plan_approve(
         self,

@@ -4,7 +4,12 @@ from keystone.errors import RefusedError
 from keystone.model.config import Config
 
 # Each command, with its name in `agents.reserve`.
-RESERVABLE = {"plan approve": "approve", "plan waive": "waive", "review approve": "review"}
+RESERVABLE = {
+    "plan approve": "approve",
+    "plan waive": "waive",
+    "requirements retire": "waive",
+    "review approve": "review",
+}
 
 _ASK = "Stop, and ask a person to run it."
 

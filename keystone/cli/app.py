@@ -12,7 +12,7 @@ from keystone.system.signals import unwind_on_stop
 COMMANDS = {
     "Check": ("gate", "verify", "check", "commands"),
     "Work": ("init", "plan", "test-first", "implement", "diagnose", "review", "stage"),
-    "Look": ("status", "next", "log", "graph", "report", "retro", "state"),
+    "Look": ("status", "next", "log", "graph", "report", "requirements", "retro", "state"),
     "Connect": ("install", "uninstall", "hook", "mcp", "run", "fleet", "share"),
 }
 

@@ -18,12 +18,14 @@ from keystone.evidence.baseline.compare import compare
 from keystone.evidence.baseline.results import completed, names_every_test
 from keystone.evidence.baseline.test_files import belongs_to_tests, is_unread_test, only_grew
 from keystone.evidence.matching import match_sources
+from keystone.evidence.requirements import freed
 from keystone.gates.old_tests import Versions, run_old_tests
 from keystone.model.baseline import Baseline, Comparison, Diff, OldRun, Terms, Today
 from keystone.model.commands import Suite
 from keystone.model.results import SuiteRun
 from keystone.model.sources import Definition, Setting, TestFile
 from keystone.project.executor import Executor
+from keystone.store.requirements import kept_requirements
 from keystone.text.files import read_bytes
 from keystone.vcs.changes import changed_files
 from keystone.vcs.files import project_files
@@ -77,6 +79,9 @@ class Comparer:
     def against(self, baseline: Baseline, terms: Terms) -> Comparison:
         root, commit = self.executor.project.root, baseline.commit
         changed = _versions(root, commit)
+        pinned = {pin.test.key for pin in terms.pins}
+        older = (test for file in baseline.files for test in file.tests if test.key not in pinned)
+        terms = replace(terms, waivers=(*terms.waivers, *freed(kept_requirements(root), older)))
         if commit not in self._old_runs and completed(self.runs):
             self._old_runs[commit] = run_old_tests(
                 self.executor, self.suites, changed, baseline.files, self.files

@@ -8,6 +8,7 @@ from keystone.machine.position import command_for
 from keystone.model.outcomes import Briefing
 from keystone.model.plans import Criterion
 from keystone.model.receipt import Receipt
+from keystone.model.requirements import TOUCHED
 from keystone.model.workflow import DONE, Builtin, Decision
 from keystone.project.project import Project
 from keystone.reports.phrases import finding_line, reason_line, uncovered_ranges
@@ -99,6 +100,7 @@ def _history(work: Work, receipt: Receipt | None) -> list[str]:
     if state.last_decision in _WHAT_WAS_SAID:
         notes.append(f"{_WHAT_WAS_SAID[state.last_decision]}: {state.exit_reason}")
     if receipt and receipt.reasons:
+        notes += [f"{x.kind}: {x.defect}" for x in receipt.findings if x.kind == TOUCHED][:5]
         notes += [f"log: {command.log}" for command in receipt.commands[:1] if command.log]
     if state.escalate:
         notes.append("escalate: this work has gone round in circles; a person should look at it.")

@@ -21,6 +21,7 @@ from keystone.plans import contract_edit
 from keystone.plans.template import new_plan
 from keystone.project.project import Project, open_project
 from keystone.stages import documents
+from keystone.stages.requirements import cost_of_waiving
 from keystone.stages.seal import base_of, gather_past, sealed_baseline, static_linker
 from keystone.store import disk, telemetry
 from keystone.store.blocks import load_block, save_block
@@ -100,6 +101,7 @@ def waive(project: Project, test: str, reason: str, by: str | None = None) -> li
     if not reason.endswith(FLAKY) and _is_flaky(project, test):
         reason += f" {FLAKY}"
     waiver = Waiver(test.strip(), reason, project.actor(by))
+    cost = cost_of_waiving(project, waiver.test)
     with _editing(project) as edit:
         path = edit(partial(contract_edit.add_waiver, waiver=waiver))
         if project.state:
@@ -108,7 +110,7 @@ def waive(project: Project, test: str, reason: str, by: str | None = None) -> li
             event = Event("waive", telemetry.now(), "test-waived", block=block.id, actor=waiver.by)
             telemetry.append(project.root, vars(replace(event, test=test, note=waiver.reason)))
     effect = ["it still runs and is shown, but fails nothing and proves nothing"]
-    return [f"waived {waiver.test} in {path}: {reason}", *effect * reason.endswith(FLAKY)]
+    return [f"waived {waiver.test} in {path}: {reason}", *effect * reason.endswith(FLAKY), *cost]
 
 
 @contextmanager

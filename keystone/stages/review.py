@@ -10,6 +10,7 @@ from keystone.model.plans import Criterion
 from keystone.model.receipt import Receipt
 from keystone.model.workflow import Builtin, Decision
 from keystone.project.project import Project
+from keystone.stages.requirements import keep_requirements
 from keystone.stages.work import Entry, Work, deciding, record
 from keystone.text.clean import counted, listed, one_line
 
@@ -29,6 +30,7 @@ def approve_review(project: Project, risk: str | None = None, by: str | None = N
         found = [*risks(receipt, work.block), *([one_line(risk, 1000)] if risk else [])]
         reviewed = tuple(Criterion(each.id, each.text) for each in receipt.criteria)
         closed = replace(work.block, closed=True, failures=OpenFailures())
+        kept = keep_requirements(work.project, receipt, actor)
         entry = Entry(
             Builtin.REVIEW,
             Decision.APPROVED_WITH_RISKS if found else Decision.APPROVED,
@@ -37,7 +39,7 @@ def approve_review(project: Project, risk: str | None = None, by: str | None = N
             replace(closed, reviewed=reviewed, reviewed_run=receipt.id),
             state={"review_result": "pass_with_risks" if found else "pass"},
             event={"note": "; ".join(found) or None, "run": receipt.id, "tree": receipt.tree},
-            notes=(*(f"risk: {each}" for each in found), gate_note(work)),
+            notes=(*(f"risk: {each}" for each in found), *kept, gate_note(work)),
         )
         return record(work, entry)
 

@@ -13,6 +13,7 @@ from keystone.gates.base_commands import command_findings
 from keystone.gates.baseline import Comparer, baseline_at, current_tests
 from keystone.gates.ignored_code import with_ignored_code
 from keystone.gates.record import flaky_tests, report_of
+from keystone.gates.requirements import requirement_findings
 from keystone.gates.suites import evidence_of, is_one_program
 from keystone.gates.unit import unit_of
 from keystone.gates.unread_tests import unread_findings
@@ -88,6 +89,8 @@ def run(inputs: Inputs, progress: Progress | None) -> Results:
 
         strength = measure_criteria(inputs, executor, files, runs, linker, mapped)
     comparisons = tuple(_comparisons(inputs, executor, files, runs, mapped))
+    touched = requirement_findings(project.root, tests, comparisons, inputs.block.id)
+    comparisons = (Comparison(findings=tuple(touched)), *comparisons)
     tree, moved = executor.finish()
 
     known_as = tree if moved else project.history_tree(tree, inputs.binding.plan)

@@ -1,25 +1,19 @@
 """The page in a real browser, and users' text in every form."""
 
 import html
-import json
-import os
 import re
-import subprocess
 
 import pytest
 from markdown_it import MarkdownIt
 
 from keystone.reports.retro.text import retro_markdown, retro_text
 from keystone.retro.page import retro_page
+from tests.support.browser import probe
 from tests.support.history import known_history
 
 ODD = '<img src=x onerror="a()"> | *b* [c](d) `e` &amp;'
 LONG = "tests/" + "long_" * 40
 
-CHROMIUM = (
-    "chromium --headless --disable-gpu --disable-quic --no-first-run --disable-sync "
-    "--disable-background-networking --disable-component-update --allow-file-access-from-files"
-)
 # The page may run no script, so a frame of a phone's width measures it from outside.
 PROBE = """<iframe src="retro.html" style="width: 360px; border: 0; color-scheme: %s"
 onload="const page = this.contentDocument, style = getComputedStyle(page.body);
@@ -78,11 +72,7 @@ def brightness(colour):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_the_page_is_readable_on_a_phone(tmp_path, page, scheme):
     (tmp_path / "retro.html").write_text(page)
-    (tmp_path / "probe.html").write_text(PROBE % scheme)
-    argv = [*CHROMIUM.split(), f"--user-data-dir={tmp_path / 'profile'}", "--dump-dom"]
-    argv += ["--no-sandbox"] * (os.geteuid() == 0) + [(tmp_path / "probe.html").as_uri()]
-    dom = subprocess.run(argv, capture_output=True, text=True, check=True, timeout=120).stdout
-    seen = json.loads(html.unescape(re.search(r"<pre>(.*)</pre>", dom)[1]))
+    seen = probe(tmp_path, PROBE % scheme)
 
     assert (seen["overflow"], seen["timelines"], seen["charts"]) == (0, 5, 3)
     assert seen["diagram"] > 250
