@@ -40,7 +40,9 @@ class Outcome:
 
     @property
     def verdict(self) -> str:
-        return "weak" if self.strength.weak else "strong" if self.strength.strong else "not measured"
+        return (
+            "weak" if self.strength.weak else "strong" if self.strength.strong else "not measured"
+        )
 
 
 def processor_seconds() -> float:

@@ -57,6 +57,11 @@ class Difference:
         is_statement = node.type == "expression_statement"
         return is_statement and all(part.type in self.syntax.strings for part in parts(node))
 
+    def inline_tests(self) -> set[int]:
+        """The lines of tests that stand among the code."""
+        tests = filter(self.syntax.is_test, self.root.named_children)
+        return {number for test in tests for number in range(line(test), last_line(test) + 1)}
+
     def quote(self, number: int) -> str:
         return self.lines[number - 1].decode(errors="replace").strip()
 

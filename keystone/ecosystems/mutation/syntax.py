@@ -50,6 +50,7 @@ class Syntax:
     expression_body: tuple[str, str] = ("", "")  # round such a body; `{}` is the tripwire
 
     ignored: Callable[[Node], bool] = lambda _: False  # types, imports, tests
+    is_test: Callable[[Node], bool] = lambda _: False  # one that stands among the code
     compiles: Callable[[bytes], bool] = lambda _: True  # where the grammar accepts too much
     rejection: str = ""  # a pattern for a compiler's refusal, in a command's output
 

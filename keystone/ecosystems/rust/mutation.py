@@ -22,15 +22,18 @@ def syntax(_path: str) -> Syntax:
 
 
 def _is_ignored(node: Node) -> bool:
-    """Tests stand among the code, under an attribute. A macro's format is only a string to us."""
-    if node.type == "token_tree":
-        return "{" in text(node)
+    """A macro's format does not compile without its braces."""
+    is_format = node.type == "token_tree" and "{" in text(node)
+    return is_format or node.type in _IGNORED or _is_test(node)
+
+
+def _is_test(node: Node) -> bool:
     above = node.prev_named_sibling if node.type.endswith("_item") else None
     while above and (above.type == "attribute_item" or "comment" in above.type):
         if _FOR_TESTS.match(text(above)):
             return True
         above = above.prev_named_sibling
-    return node.type in _IGNORED
+    return False
 
 
 def _default(value: Node, function: Node) -> tuple[str, str] | None:
@@ -61,6 +64,7 @@ _SYNTAX = Syntax(
     returns_last=True,
     empty_result=_default,
     ignored=_is_ignored,
+    is_test=_is_test,
     rejection="error: could not compile",
     test_run=r"cfg!\((?:not\()?test\)|#\[cfg\(not\(test\)\)\]",
     stub=r"\b(?:todo|unimplemented)!",
