@@ -1,4 +1,4 @@
-"""Takes the pantry project through one block of work, in a folder of its own.
+"""Takes the pantry project through two blocks of work, in a folder of its own.
 
     python examples/demo.py FOLDER [--keep-example FOLDER]
 
@@ -34,11 +34,17 @@ class Demo:
                 sys.exit(f"{self.folder} exists, and is not from an earlier demo. Name another.")
             shutil.rmtree(self.folder)
         shutil.copytree(HERE / "pantry", self.folder, ignore=shutil.ignore_patterns("__pycache__"))
-        who = ("-c", "user.name=demo", "-c", "user.email=demo@example.com")
-        commit = (*who, "-c", "commit.gpgSign=false", "commit", "-qnm", "Scale recipes")
-        for words in (("init", "-q"), ("add", "-A"), commit):
-            subprocess.run(["git", *words], cwd=self.folder, env=self.env, check=True)
+        self.git("init", "-q")
+        self.commit("Scale recipes")
         (self.folder / MARKER).touch()
+
+    def commit(self, message: str) -> None:
+        who = ("-c", "user.name=demo", "-c", "user.email=demo@example.com")
+        self.git("add", "-A")
+        self.git(*who, "-c", "commit.gpgSign=false", "commit", "-qnm", message)
+
+    def git(self, *words: str) -> None:
+        subprocess.run(["git", *words], cwd=self.folder, env=self.env, check=True)
 
     def edit(self, step: str, story: str) -> None:
         self.say(story)
@@ -81,7 +87,25 @@ def play(demo: Demo) -> None:
     demo.say("A fresh pass opens the review.")
     demo.run("keystone review")
     demo.run("keystone review approve")
-    demo.run("keystone retro")
+
+
+def catch_an_empty_test(demo: Demo) -> None:
+    demo.commit("Show mixed numbers")
+    demo.edit("5-next-plan", "The next piece of work.")
+    demo.run("keystone plan approve")
+    demo.edit("6-empty-test", "This test fails first, as it should, but it never calls the code.")
+    demo.run("keystone test-first")
+
+    demo.edit("7-rounds-down", "The code is wrong, and the suite is green. Strength catches it.")
+    demo.run("keystone implement done")
+    demo.run("keystone verify --strength", expect=11)
+
+    demo.edit("8-real-test", "A test that checks a result fails, and so shows the bug.")
+    demo.run("keystone test-first")
+    demo.edit("9-rounds-right", "With the bug fixed, the test notices each mutant.")
+    demo.run("keystone implement done")
+    demo.run("keystone verify --strength")
+    demo.run("keystone review approve")
 
 
 def keep_example(project: Path, target: Path) -> None:
@@ -96,9 +120,12 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--keep-example", type=Path, metavar="FOLDER")
     options = parser.parse_args()
-    play(Demo(options.folder.absolute()))
+    demo = Demo(options.folder.absolute())
+    play(demo)
     if options.keep_example:
         keep_example(options.folder, options.keep_example)
+    catch_an_empty_test(demo)
+    demo.run("keystone retro")
 
 
 if __name__ == "__main__":

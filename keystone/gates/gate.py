@@ -113,11 +113,17 @@ def _run(
 ) -> GateReport:
     unit = partial(run_unit, executor, suites, scope.selections, scope.since)
     results = Gates(executor, suites, change, unit, scope.tier, request.only).run()
-    comparison = Comparison()
+    comparison, strength = Comparison(), None
     if request.base is not None and change.commit and request.only in (None, Gate.UNIT):
         from keystone.gates.lost_tests import with_lost_tests  # the parsers are slow to load
 
-        results, comparison = with_lost_tests(executor.project, suites, change.commit, results)
+        strict = request.strength or executor.project.config.strength
+        results, comparison = with_lost_tests(executor, suites, change.commit, results, strict)
+        if strict:
+            from keystone.gates.strength.pull_request import with_strength
+
+            results, strength, to_do = with_strength(executor, suites, change.commit, results)
+            comparison = replace(comparison, findings=(*comparison.findings, *to_do))
     is_old = False
     is_red = any(result.outcome is Outcome.FAILED for result in results)
     if is_red and change.commit and (request.for_agent or request.base is not None):
@@ -136,6 +142,7 @@ def _run(
         failed_at_base=is_old,
         findings=comparison.findings,
         waivers=comparison.waived,
+        strength=strength,
     )
 
 

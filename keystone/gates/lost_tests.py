@@ -20,17 +20,18 @@ from keystone.vcs.history import read_blobs
 
 
 def with_lost_tests(
-    project: Project,
+    executor: Executor,
     suites: Sequence[Suite],
     commit: str,
     results: Sequence[GateResult],
+    strict: bool,
 ) -> tuple[tuple[GateResult, ...], Comparison]:
     """A lost or emptied test fails the unit gate."""
-    executor, strength = Executor(project, keep=False), project.config.strength
+    project = executor.project
     unit = next(result for result in results if result.gate is Gate.UNIT)
     files = current_tests(project.root)
     baseline = baseline_at(project.root, commit, files)
-    terms = Terms(waivers=tuple(_new_waivers(project, commit)), strict=strength)
+    terms = Terms(waivers=tuple(_new_waivers(project, commit)), strict=strict)
     comparison = Comparer(executor, suites, files, unit.runs).against(baseline, terms)
     save_changed_tests(project.root, comparison.reasons, comparison.findings)
     if comparison.reasons:

@@ -11,7 +11,7 @@ from keystone.model.receipt import CriterionResult, Met, Receipt
 from keystone.model.results import Status, TestResult
 from keystone.model.verdict import Result
 from keystone.reports.annotations import explanation
-from keystone.reports.phrases import waiver_line
+from keystone.reports.phrases import finding_line, strength_lines, waiver_line
 from keystone.text.clean import printable
 
 
@@ -43,6 +43,7 @@ def receipt_cases(receipt: Receipt) -> list[Case]:
 
 def facts(receipt: Receipt) -> dict[str, str]:
     """What each format keeps in its place for extra data."""
+    survivors = (finding_line(each) for each in receipt.findings if each.kind == "survivor")
     known = {
         "result": receipt.result.value,
         "run": receipt.id,
@@ -52,6 +53,7 @@ def facts(receipt: Receipt) -> dict[str, str]:
         "tree": receipt.tree,
         "controlled_exception": receipt.exception,
         "waivers": "\n".join(map(waiver_line, receipt.waivers)),
+        "strength": "\n".join((*strength_lines(receipt.strength), *survivors)),
     }
     return {name: printable(value) for name, value in known.items() if value}
 

@@ -1,11 +1,12 @@
 """What the mutants' runs amount to: strong, weak or not measured, and the survivors."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from keystone.evidence.strength.claims import Seen
 from keystone.model.citations import Citation
+from keystone.model.receipt import CriterionResult, Met
 from keystone.model.strength import Breakage, Mutant, Remark, Role, Strength, Survivor
 from keystone.model.verdict import Code, Finding, Reason
 from keystone.text.clean import counted, listed
@@ -61,6 +62,19 @@ class Measurement:
 def judge_strength(measured: Measurement) -> tuple[Strength, list[Reason], tuple[Finding, ...]]:
     strength = _summary(measured)
     return strength, list(_reasons(strength)), (*measured.suspects, *_findings(strength))
+
+
+def without_weak(
+    criteria: Sequence[CriterionResult], strength: Strength | None
+) -> tuple[CriterionResult, ...]:
+    """A criterion whose evidence is weak is not met."""
+    why = {each.subject: each.why for each in strength.weak} if strength else {}
+    return tuple(
+        replace(each, result=Met.NO_COVERAGE, evidence=f"{why[each.id]}: {each.evidence}")
+        if each.id in why
+        else each
+        for each in criteria
+    )
 
 
 def _summary(measured: Measurement) -> Strength:

@@ -9,7 +9,7 @@ from keystone.evidence.criteria import judge_linked, rests_on_commands, unproven
 from keystone.evidence.failures import judge_runs
 from keystone.evidence.open_failures import dropped_audit, vanished
 from keystone.evidence.proofs import with_proofs
-from keystone.evidence.strength.verdict import judge_strength
+from keystone.evidence.strength.verdict import judge_strength, without_weak
 from keystone.evidence.verdict import decide, in_order
 from keystone.model.baseline import Comparison
 from keystone.model.gates import Gate
@@ -43,6 +43,7 @@ def judge(inputs: Inputs, results: Results) -> Receipt:
             *unproven(criteria),
         ]
     )
+    criteria = without_weak(criteria, strength)
     report = results.report
     findings = [
         *(finding for each in comparisons for finding in each.findings),
