@@ -18,5 +18,9 @@ ECOSYSTEM = Ecosystem(
         formatters="(?:dart|flutter) format(?: |$)",
         rewriting_flags={"dart": "--apply"},
     ),
-    Running(watchers={"dart.sh": "dart flutter"}, readers={"dart": part("events.read_dart_test")}),
+    Running(
+        watchers={"dart.sh": "dart flutter"},
+        readers={"dart": part("events.read_dart_test")},
+        no_coverage="run with --coverage, and name the LCOV file under [reports] coverage",
+    ),
 )

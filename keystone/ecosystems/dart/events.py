@@ -10,11 +10,11 @@ from keystone.ecosystems.running.formats.fields import first_line
 from keystone.ecosystems.running.formats.sources import Sources
 from keystone.ecosystems.running.protocol import Launch, Report
 from keystone.ecosystems.running.shims.records import Record
-from keystone.model.results import LineCoverage, LoadError, Status, TestResult
+from keystone.model.results import LoadError, Status, TestResult
 
 EXIT_NO_TESTS = 79
 NOT_SOLO = 'does not have "solo"'  # why the other tests are skipped when one is marked `solo`
-NO_COVERAGE = "run with --coverage, and name the LCOV file under [reports] coverage"
+
 
 _FLUTTER_EXCEPTION = re.compile(r"The following .* was thrown.*:\n(.*)")
 
@@ -123,7 +123,6 @@ def read_dart_test(record: Record, launch: Launch) -> Report:
         "" if ended or never_began else "dart test ended before it had finished",
         found_no_tests=record.exit_status == EXIT_NO_TESTS,
         focus=tuple({f"solo in {t.file}": None for t in tests if t.message == NOT_SOLO}),
-        coverage=LineCoverage(unavailable=NO_COVERAGE),
     )
     return record.settle(report)
 

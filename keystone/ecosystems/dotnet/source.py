@@ -9,15 +9,14 @@ import tree_sitter_c_sharp
 from tree_sitter import Node
 
 from keystone.ecosystems.sources.protocol import (
-    Draft,
     Outline,
     Scope,
-    comments_above,
     is_assertion_name,
     snippet,
 )
 from keystone.ecosystems.sources.trees import flow, nodes
 from keystone.ecosystems.sources.trees.nodes import Link, below, part, parts, text, written
+from keystone.ecosystems.sources.trees.reader import Reader
 from keystone.ecosystems.sources.trees.scanner import Act, Scanner
 
 _TEST = re.compile(r"\w*(Fact|Theory|TestMethod)|Test|TestCase(Source)?")
@@ -65,16 +64,13 @@ def syntax_tree(_: str, source: str) -> Node:
 
 
 def outline(path: str, source: str) -> Outline:
-    root = syntax_tree(path, source)
-    file = _File(source, Outline(unparsed=nodes.may_hide_tests(root, r"\[(Fact|Theory|Test)")))
-    file.visit(root, Scope(shared=True))
+    file = _File(syntax_tree(path, source), source)
+    file.visit(file.root, Scope(shared=True))
     return file.outline
 
 
-class _File:
-    def __init__(self, source: str, found: Outline) -> None:
-        self.outline = found
-        self._lines = source.split("\n")
+class _File(Reader):
+    OPENER = r"\[(Fact|Theory|Test)"
 
     def visit(self, holder: Node, scope: Scope) -> None:
         for node in parts(holder):
@@ -117,14 +113,10 @@ class _File:
             scope = scope.over(CSharp.table(rows))
         if any("ExpectedResult" in text(mark) for mark in rows):  # NUnit checks what it returns
             code.assertions.append(snippet("ExpectedResult", code.shape))
-        lines = (nodes.line(name), nodes.last_line(node))
-        self.outline.tests.append(Draft(text(name), lines, code, scope))
+        self.add(node, text(name), code, scope)
 
     def _annotated(self, node: Node, scope: Scope) -> Scope:
-        last = nodes.line(part(node, "name") or node)
-        scope = scope.labelled(
-            *comments_above(self._lines, nodes.line(node), last, nodes.C_COMMENTS)
-        )
+        scope = self.commented(scope, node)
         for kind, mark in _attributes(node):
             shown = f"[{written(mark)}]"
             is_skipped = kind not in _ROWS and re.search(

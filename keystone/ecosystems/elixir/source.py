@@ -10,15 +10,14 @@ from tree_sitter import Node
 
 from keystone.ecosystems.sources.protocol import (
     Code,
-    Draft,
     Outline,
     Scope,
-    comments_above,
     snippet,
 )
 from keystone.ecosystems.sources.trees import nodes
 from keystone.ecosystems.sources.trees.constants import truth
 from keystone.ecosystems.sources.trees.nodes import Link, below, part, parts, text, written
+from keystone.ecosystems.sources.trees.reader import Reader
 from keystone.ecosystems.sources.trees.scanner import Act, Scanner
 from keystone.model.sources import WILDCARD
 
@@ -91,16 +90,14 @@ def syntax_tree(_: str, source: str) -> Node:
 
 
 def outline(path: str, source: str) -> Outline:
-    root = syntax_tree(path, source)
-    file = _File(source, Outline(unparsed=nodes.may_hide_tests(root, r"\b(test|describe)\b")))
-    file.visit(list(parts(root)), Scope())
+    file = _File(syntax_tree(path, source), source)
+    file.visit(list(parts(file.root)), Scope())
     return file.outline
 
 
-class _File:
-    def __init__(self, source: str, found: Outline) -> None:
-        self.outline = found
-        self._lines = source.split("\n")
+class _File(Reader):
+    OPENER = r"\b(test|describe)\b"
+    COMMENTS = ("#",)
 
     def visit(self, statements: list[Node], scope: Scope) -> None:
         attributes = [part(x, "operand") for x in statements if x.type == "unary_operator"]
@@ -124,7 +121,7 @@ class _File:
     def _other(self, node: Node, name: str, scope: Scope) -> None:
         first = next(iter(_arguments(node)), node)
         if name in ("defmodule", "describe"):
-            scope = self._commented(node, node, scope).within(_title(first))
+            scope = self.commented(scope, node).within(_title(first))
         elif name in ("def", "defp", "defmacro", "defmacrop"):
             head = part(first, "left") or first  # without its guard
             self.outline.add_helper(_called(head) or text(head), _code(node))
@@ -146,7 +143,7 @@ class _File:
             self.visit(body, scope)
 
     def _test(self, node: Node, tags: list[Node], scope: Scope) -> None:
-        scope = self._commented((*tags, node)[0], node, scope)
+        scope = self.commented(scope, node, *tags)
         for tag in tags:
             scope = _tagged(scope, tag)
         name, code = _title(_arguments(node)[0]), _code(node)
@@ -155,13 +152,7 @@ class _File:
             code.assertions.append(snippet(written(node), code.shape))
         elif not _body(node):
             scope = scope.skipped(written(node))
-        lines = (nodes.line(node), nodes.last_line(node))
-        self.outline.tests.append(Draft(name, lines, code, scope))
-
-    def _commented(self, first: Node, node: Node, scope: Scope) -> Scope:
-        return scope.labelled(
-            *comments_above(self._lines, nodes.line(first), nodes.line(node), ("#",))
-        )
+        self.add(node, name, code, scope)
 
 
 def _title(node: Node) -> str:

@@ -5,7 +5,7 @@ import shlex
 from dataclasses import dataclass
 
 from keystone.ecosystems.affected.protocol import DoubtError, Selection, Target
-from keystone.ecosystems.affected.tools import query
+from keystone.ecosystems.affected.search import query
 
 _ALL = "./..."
 _FIELDS = ("{{.ImportPath}}", "{{.Dir}}", '{{join .Deps " "}}')

@@ -2,14 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
-from keystone.ecosystems.running.formats.files import BadReportError
-from keystone.ecosystems.running.formats.hits import Hits
-from keystone.ecosystems.running.formats.lcov import read_lcov
+from keystone.ecosystems.running.formats.hits import read_our_lcov
 from keystone.ecosystems.running.formats.lines import read_lines
-from keystone.ecosystems.running.formats.sources import Sources
 from keystone.ecosystems.running.protocol import Launch
 from keystone.model.results import FileCoverage, LineCoverage
 
@@ -19,14 +15,9 @@ _NOT_CODE = re.compile(r"[\s{}()\[\];,]*(?://.*|/\*.*\*/\s*)?|\s*(?:/\*(?!.*\*/)
 
 def read_coverage(launch: Launch, folders: Sequence[Path]) -> LineCoverage:
     """Each folder holds an `lcov.info`, or an `unavailable.txt` that says why not."""
-    sources, hits = Sources(launch), Hits()
-    reason = "the run measured no file of this project"
-    for folder in folders:
-        with suppress(OSError, BadReportError):
-            read_lcov(folder / "lcov.info", sources, hits)
-        with suppress(OSError):
-            reason = (folder / "unavailable.txt").read_text()
-    measured = hits.coverage(reason)
+    notes = [note.read_text() for folder in folders for note in folder.glob("unavailable.txt")]
+    reason = notes[-1] if notes else "the run measured no file of this project"
+    measured = read_our_lcov(launch, (folder / "lcov.info" for folder in folders), reason)
     files = {name: _code_only(launch.root / name, lines) for name, lines in measured.files.items()}
     return LineCoverage(files, measured.unavailable)
 

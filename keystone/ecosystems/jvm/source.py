@@ -10,15 +10,14 @@ from tree_sitter import Node
 
 from keystone.ecosystems.sources.protocol import (
     Code,
-    Draft,
     Outline,
     Scope,
-    comments_above,
     is_assertion_name,
     snippet,
 )
 from keystone.ecosystems.sources.trees import flow, nodes
 from keystone.ecosystems.sources.trees.nodes import Link, below, part, parts, text, written
+from keystone.ecosystems.sources.trees.reader import Reader
 from keystone.ecosystems.sources.trees.scanner import Act, Scanner
 
 _TEST = re.compile(r"\w*Test|TestFactory|TestTemplate|Theory|Property")
@@ -64,18 +63,18 @@ def syntax_tree(_: str, source: str) -> Node:
 
 
 def outline(path: str, source: str) -> Outline:
-    root = syntax_tree(path, source)
-    file = _File(source, Outline(unparsed=nodes.may_hide_tests(root, r"Test|\bvoid\b")))
-    for node in parts(root):
+    file = _File(syntax_tree(path, source), source)
+    for node in parts(file.root):
         if node.type in _TYPES:
             file.visit(node, Scope(shared=True))
     return file.outline
 
 
-class _File:
-    def __init__(self, source: str, found: Outline) -> None:
-        self.outline = found
-        self._lines = source.split("\n")
+class _File(Reader):
+    OPENER = r"Test|\bvoid\b"
+
+    def __init__(self, root: Node, source: str) -> None:
+        super().__init__(root, source)
         self._is_junit3 = not re.search(r"junit\.(Test|jupiter|\*)|testng", source)
         self._methods: dict[str, Node] = {}
 
@@ -120,18 +119,11 @@ class _File:
             if name == "DisplayName"
             for x in below(mark, "string_literal")
         ]
-        name = part(method, "name") or method
-        lines = (nodes.line(name), nodes.last_line(method))
         title = nodes.string_value(titles[0]) if titles else ""
-        self.outline.tests.append(
-            Draft(text(name), lines, code, self._annotated(method, scope), title)
-        )
+        self.add(method, text(part(method, "name")), code, self._annotated(method, scope), title)
 
     def _annotated(self, node: Node, scope: Scope) -> Scope:
-        last = nodes.line(part(node, "name") or node)
-        scope = scope.labelled(
-            *comments_above(self._lines, nodes.line(node), last, nodes.C_COMMENTS)
-        )
+        scope = self.commented(scope, node)
         words = [child.type for x in parts(node) if x.type == "modifiers" for child in x.children]
         # JUnit 5 passes over these in silence.
         scope = scope.marked(*(snippet(x, x) for x in words if x in ("private", "abstract")))

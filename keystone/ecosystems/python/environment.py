@@ -3,13 +3,11 @@
 import os
 import shlex
 import shutil
-import subprocess
 import sys
 from collections.abc import Collection
-from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from keystone.ecosystems.running.environment import project_env
+from keystone.ecosystems.running.environment import ask, project_env
 
 MOST_NAMES = 200
 PYTHON3_AS_PYTHON = Path(__file__).with_name("fallback")
@@ -65,17 +63,8 @@ def without_change(
 
 
 def _import_folders(top: Path, root: Path, folder: Path) -> list[Path]:
-    found = [folder / "src"]
-    with suppress(OSError, subprocess.SubprocessError):
-        said = subprocess.run(
-            ["python", "-c", _IMPORT_FOLDERS],
-            cwd=top.anchor,
-            env=project_env(folder, root),
-            input=b"",
-            capture_output=True,
-            timeout=60,
-        )
-        found += [Path(os.path.normpath(x)) for x in os.fsdecode(said.stdout).split("\n") if x]
+    said = ask(("python", "-c", _IMPORT_FOLDERS), Path(top.anchor), project_env(folder, root)) or ""
+    found = [folder / "src", *(Path(os.path.normpath(line)) for line in said.splitlines() if line)]
     inside = (path for path in map(Path.resolve, found) if path.is_relative_to(top))
     own = (path for path in inside if path.is_dir() and "site-packages" not in path.parts)
     return [path.relative_to(top) for path in dict.fromkeys(own)]

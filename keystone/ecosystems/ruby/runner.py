@@ -1,14 +1,10 @@
 """RSpec and minitest, Rails included, by a reporter that RUBYOPT loads into every Ruby."""
 
 import os
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from keystone.ecosystems.running.formats.files import BadReportError
-from keystone.ecosystems.running.formats.hits import Hits
-from keystone.ecosystems.running.formats.lcov import read_lcov
-from keystone.ecosystems.running.formats.sources import Sources
+from keystone.ecosystems.running.formats.hits import read_our_lcov
 from keystone.ecosystems.running.journal import coverage_folder, open_journals, read_journals
 from keystone.ecosystems.running.protocol import Launch, Report
 from keystone.ecosystems.running.shims.keep import keep_entry
@@ -38,10 +34,7 @@ def collect(launch: Launch) -> list[Report]:
 
 
 def _coverage(launch: Launch, test_files: set[str | None]) -> LineCoverage:
-    sources, hits = Sources(launch), Hits()
-    for path in coverage_folder(launch).glob("*.ruby.lcov"):
-        with suppress(BadReportError):  # its process was killed, or loaded none of the project
-            read_lcov(path, sources, hits)
-    measured = hits.coverage("Ruby measured no file of this project")
+    paths = coverage_folder(launch).glob("*.ruby.lcov")
+    measured = read_our_lcov(launch, paths, "Ruby measured no file of this project")
     files = {name: lines for name, lines in measured.files.items() if name not in test_files}
     return replace(measured, files=files)

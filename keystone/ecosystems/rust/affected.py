@@ -6,8 +6,7 @@ from pathlib import Path
 import msgspec
 
 from keystone.ecosystems.affected.protocol import DoubtError, Selection, Target
-from keystone.ecosystems.affected.search import holding
-from keystone.ecosystems.affected.tools import query
+from keystone.ecosystems.affected.search import holding, query
 
 _WHOLE_WORKSPACE = re.compile(r" --(?:workspace|all)(?= |$)")
 _OWN_CHOICE = re.compile(r"--(?:exclude|package|features|manifest-path)|-[pF]")

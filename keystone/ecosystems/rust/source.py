@@ -11,15 +11,14 @@ from tree_sitter import Node
 from keystone.ecosystems.rust import TEST_PATHS
 from keystone.ecosystems.sources.protocol import (
     Code,
-    Draft,
     Outline,
     Scope,
-    comments_above,
     is_assertion_name,
     snippet,
 )
 from keystone.ecosystems.sources.trees import nodes
 from keystone.ecosystems.sources.trees.nodes import Link, part, parts, text, written
+from keystone.ecosystems.sources.trees.reader import Reader
 from keystone.ecosystems.sources.trees.scanner import Act, Scanner
 
 _TEST = re.compile(r"(\w+::)*(\w*_)?(test|rstest|test_case|quickcheck|proptest)")
@@ -103,9 +102,8 @@ def outline(path: str, source: str) -> Outline:
     in_tests = re.search(TEST_PATHS, path) is not None
     if not in_tests and not re.search(r"#\[.*(test|quickcheck)", source):
         return Outline()
-    root = syntax_tree(path, source)
-    file = _File(source, Outline(unparsed=nodes.may_hide_tests(root, r"\bfn\b|#\[test")))
-    file.module(root, Scope(groups=_module_path(path)), in_tests)
+    file = _File(syntax_tree(path, source), source)
+    file.module(file.root, Scope(groups=_module_path(path)), in_tests)
     return file.outline
 
 
@@ -118,10 +116,8 @@ def _module_path(path: str) -> tuple[str, ...]:
     return (*folders, *([] if name in ("lib", "main", "mod") else [name]))
 
 
-class _File:
-    def __init__(self, source: str, found: Outline) -> None:
-        self.outline = found
-        self._lines = source.split("\n")
+class _File(Reader):
+    OPENER = r"\bfn\b|#\[test"
 
     def module(self, body: Node | None, scope: Scope, in_tests: bool) -> None:
         """Outside `#[cfg(test)]`, functions and constants are the product's, not helpers."""
@@ -146,16 +142,13 @@ class _File:
             _TEST.fullmatch(_name(x)) for x in attributes
         )
         if is_test or item.type == "mod_item":
-            first, line = nodes.line((attributes or [item])[0]), nodes.line(item)
-            comments = comments_above(self._lines, first, line, nodes.C_COMMENTS)
-            scope = _applied(scope.labelled(*comments), attributes)
+            scope = _applied(self.commented(scope, item, *attributes), attributes)
         if is_test:
-            lines = (nodes.line(item), nodes.last_line(item))
             code = Rust.scan(part(item, "parameters"), part(item, "body"))
             code.shape += "".join(
                 Rust.scan(x).shape for x in attributes if _name(x) == "should_panic"
             )
-            self.outline.tests.append(Draft(name, lines, code, scope))
+            self.add(item, name, code, scope)
         elif item.type == "mod_item":
             self.module(part(item, "body"), scope.within(name), in_tests)
         elif in_tests and item.type == "macro_definition":

@@ -12,16 +12,15 @@ from keystone.ecosystems.javascript.source.scanner import FUNCTIONS, JavaScript,
 from keystone.ecosystems.sources.protocol import (
     MAX_QUOTE,
     Code,
-    Draft,
     Outline,
     Scope,
-    comments_above,
     quoted,
     snippet,
 )
 from keystone.ecosystems.sources.trees import flow, nodes
 from keystone.ecosystems.sources.trees.constants import truth
 from keystone.ecosystems.sources.trees.nodes import Link, part, parts, text, written
+from keystone.ecosystems.sources.trees.reader import Reader
 from keystone.model.sources import WILDCARD
 from keystone.text.words import words_of
 
@@ -46,18 +45,17 @@ def syntax_tree(path: str, source: str) -> Node:
 
 
 def outline(path: str, source: str) -> Outline:
-    root = syntax_tree(path, source)
-    file = _File(source)
-    file.outline.imports = dict(fakes.imports(root))
-    file.visit(root, Scope())
-    file.outline.unparsed = nodes.may_hide_tests(root, r"\b(it|test|describe)\b")
+    file = _File(syntax_tree(path, source), source)
+    file.outline.imports = dict(fakes.imports(file.root))
+    file.visit(file.root, Scope())
     return file.outline
 
 
-class _File:
-    def __init__(self, source: str) -> None:
-        self.outline = Outline()
-        self._lines = source.split("\n")
+class _File(Reader):
+    OPENER = r"\b(it|test|describe)\b"
+
+    def __init__(self, root: Node, source: str) -> None:
+        super().__init__(root, source)
         self._bound: dict[str, Node] = {}  # the latest value of each name, for tables
         self._depth = 0  # of tests: a function inside one is no helper
 
@@ -156,16 +154,14 @@ class _File:
         name = _title(first)
         if any(link.name in ("each", "for") for link in links):
             name = _PLACEHOLDER.sub(WILDCARD, name).replace("%%", "%")
-        line = nodes.line(node)
-        scope = scope.labelled(*comments_above(self._lines, line, line, nodes.C_COMMENTS))
-        scope = self._modified(scope, links, rest, line)
+        scope = self._modified(self.commented(scope, node), links, rest, nodes.line(node))
         body = [x for x in rest if x.type not in ("object", "number")]
         if _TEST.fullmatch(links[0].name):
             options = [x for x in rest if x.type == "number"]
             inner = scope if body else scope.skipped(written(node))
             code = JavaScript.scan(*body, *options)
             code.calls.update(text(x) for x in body if x.type == "identifier")
-            self.outline.tests.append(Draft(name, (line, nodes.last_line(node)), code, inner))
+            self.add(node, name, code, inner)
             if not any(re.search(r"\b(test|it)\s*[(.]", text(x)) for x in body):
                 return
         self._depth += (is_test := bool(_TEST.fullmatch(links[0].name)))

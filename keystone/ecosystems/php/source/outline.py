@@ -9,15 +9,14 @@ from tree_sitter import Node
 from keystone.ecosystems.php.source.scanner import Php
 from keystone.ecosystems.sources.protocol import (
     Code,
-    Draft,
     Outline,
     Scope,
-    comments_above,
     snippet,
 )
 from keystone.ecosystems.sources.trees import flow, nodes
 from keystone.ecosystems.sources.trees.constants import truth
 from keystone.ecosystems.sources.trees.nodes import Link, below, part, parts, text, written
+from keystone.ecosystems.sources.trees.reader import Reader
 from keystone.model.sources import WILDCARD
 from keystone.text.words import words_of
 
@@ -29,16 +28,14 @@ def syntax_tree(_: str, source: str) -> Node:
 
 
 def outline(path: str, source: str) -> Outline:
-    root = syntax_tree(path, source)
-    file = _File(source, Outline(unparsed=nodes.may_hide_tests(root, r"(?i)test|\bit\(")))
-    file.visit(root, Scope())
+    file = _File(syntax_tree(path, source), source)
+    file.visit(file.root, Scope())
     return file.outline
 
 
-class _File:
-    def __init__(self, source: str, found: Outline) -> None:
-        self.outline = found
-        self._lines = source.split("\n")
+class _File(Reader):
+    OPENER = r"(?i)test|\bit\("
+    COMMENTS = (*nodes.C_COMMENTS, "# ")
 
     def visit(self, block: Node | None, scope: Scope) -> None:
         statements = [flow.unwrapped(statement) for statement in parts(block)]
@@ -79,13 +76,7 @@ class _File:
                 continue
             # Pest reports a method by its words.
             title = " ".join(words_of(name.removeprefix("test"))).capitalize()
-            lines = (nodes.line(part(method, "name") or method), nodes.last_line(method))
-            inner = self._annotated(method, scope, methods)
-            self.outline.tests.append(Draft(name, lines, code, inner, title))
-
-    def _comments(self, node: Node) -> list[str]:
-        last = nodes.line(part(node, "name") or node)
-        return comments_above(self._lines, nodes.line(node), last, (*nodes.C_COMMENTS, "# "))
+            self.add(method, name, code, self._annotated(method, scope, methods), title)
 
     def _marks(self, node: Node) -> list[tuple[str, str]]:
         """Attributes and annotations alike, by their names in lower case."""
@@ -98,7 +89,7 @@ class _File:
         return [(name.lower(), value.strip()) for name, value in marks]
 
     def _annotated(self, node: Node, scope: Scope, methods: dict[str, Node]) -> Scope:
-        scope = scope.labelled(*self._comments(node))
+        scope = self.commented(scope, node)
         for name, value in self._marks(node):
             shown = f"@{name} {value}"
             if _CHOOSING.fullmatch(name):
@@ -117,7 +108,7 @@ class _File:
             return
         title, *body = first.arguments
         name = nodes.string_value(title) if "string" in title.type else WILDCARD
-        scope = scope.labelled(*self._comments(node))
+        scope = self.commented(scope, node)
         scope, checks = _modified(scope, modifiers)
         if first.name == "describe":
             self.visit(part(body[0], "body") if body else None, scope.within(name))
@@ -128,8 +119,7 @@ class _File:
         code.shape += "".join(map(_shape, checks))
         scope = scope if body or checks else scope.skipped(written(node))
         method = "__pest_evaluable_" + re.sub(r"\W", "_", name)  # in Pest 2's early reports
-        lines = (nodes.line(node), nodes.last_line(node))
-        self.outline.tests.append(Draft(name, lines, code, scope, method))
+        self.add(node, name, code, scope, method)
 
 
 def _modified(scope: Scope, modifiers: list[Link]) -> tuple[Scope, list[Link]]:

@@ -12,12 +12,12 @@ from keystone.ecosystems.sources.protocol import (
     Draft,
     Outline,
     Scope,
-    comments_above,
     snippet,
 )
 from keystone.ecosystems.sources.trees import flow, nodes
 from keystone.ecosystems.sources.trees.constants import truth
 from keystone.ecosystems.sources.trees.nodes import part, parts, text, written
+from keystone.ecosystems.sources.trees.reader import Reader
 from keystone.model.sources import WILDCARD
 
 _GROUP = re.compile(r"[xf]?(describe|context|feature)|shared_(examples(_for)?|context)")
@@ -32,17 +32,17 @@ def syntax_tree(_: str, source: str) -> Node:
 
 
 def outline(path: str, source: str) -> Outline:
-    root = syntax_tree(path, source)
-    file = _File(source)
-    file.visit(root, Scope())
-    file.outline.unparsed = nodes.may_hide_tests(root, r"\b(it|test|def|describe)\b")
+    file = _File(syntax_tree(path, source), source)
+    file.visit(file.root, Scope())
     return file.outline
 
 
-class _File:
-    def __init__(self, source: str) -> None:
-        self.outline = Outline()
-        self._lines = source.split("\n")
+class _File(Reader):
+    OPENER = r"\b(it|test|def|describe)\b"
+    COMMENTS = ("#",)
+
+    def __init__(self, root: Node, source: str) -> None:
+        super().__init__(root, source)
         self._bound: dict[str, Node] = {}
         self._methods: dict[tuple[str, ...], Draft] = {}
 
@@ -55,7 +55,7 @@ class _File:
             for arm, inner in flow.arms_with_scopes(node, scope):
                 self.visit(arm, inner)
         elif node.type in ("class", "module"):
-            inner = self._commented(node, scope).within(text(part(node, "name")))
+            inner = self.commented(scope, node).within(text(part(node, "name")))
             self.visit(part(node, "body"), replace(inner, shared=True))
         elif node.type in ("method", "singleton_method"):
             self._method(node, scope)
@@ -88,9 +88,7 @@ class _File:
             return
         if hidden := self._methods.get((*scope.groups, name)):
             self.outline.tests.remove(hidden)
-        self._methods[*scope.groups, name] = self._add(
-            node, name, code, self._commented(node, scope)
-        )
+        self._methods[*scope.groups, name] = self.add(node, name, code, self.commented(scope, node))
 
     def _call(self, node: Node, scope: Scope) -> None:
         method, block, owner = (
@@ -104,35 +102,26 @@ class _File:
         elif text(owner) not in ("", "RSpec"):
             self.visit(block, scope)
         elif _GROUP.fullmatch(method):
-            inner = _modified(self._commented(node, scope), node, method).within(_title(arguments))
+            inner = _modified(self.commented(scope, node), node, method).within(_title(arguments))
             self.visit(block, replace(inner, shared=inner.shared or method.startswith("shared")))
         elif method in _INCLUSIONS:
             code = Ruby.scan(*arguments, block)
             code.assertions.append(snippet(written(node), code.shape))
-            self._add(node, f"behaves like {_title(arguments)}", code, scope)
+            self.add(node, f"behaves like {_title(arguments)}", code, scope)
         elif _EXAMPLE.fullmatch(method) and (block or (arguments and method.endswith("it"))):
             self._example(node, method, _title(arguments), scope)
         else:
             self.visit(block, scope)
 
     def _example(self, node: Node, method: str, title: str, scope: Scope) -> None:
-        scope = _modified(self._commented(node, scope), node, method)
+        scope = _modified(self.commented(scope, node), node, method)
         block = part(node, "block")
         code = Ruby.scan(part(block, "body"))
         if method == "test":  # Rails makes a method of it
-            self._add(node, "test_" + re.sub(r"\s+", "_", title), code, scope, title)
+            self.add(node, "test_" + re.sub(r"\s+", "_", title), code, scope, title)
         else:
             name = WILDCARD if method == "its" else title
-            self._add(node, name, code, scope if block else scope.skipped(written(node)))
-
-    def _add(self, node: Node, name: str, code: Code, scope: Scope, title: str = "") -> Draft:
-        draft = Draft(name, (nodes.line(node), nodes.last_line(node)), code, scope, title)
-        self.outline.tests.append(draft)
-        return draft
-
-    def _commented(self, node: Node, scope: Scope) -> Scope:
-        line = nodes.line(node)
-        return scope.labelled(*comments_above(self._lines, line, line, ("#",)))
+            self.add(node, name, code, scope if block else scope.skipped(written(node)))
 
     def _table(self, node: Node | None) -> Code:
         node = self._bound.get(text(node), node)
