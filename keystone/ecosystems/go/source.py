@@ -99,9 +99,7 @@ def outline(path: str, source: str) -> Outline:
         scope = shared.labelled(*comments_above(lines, line, line, nodes.C_COMMENTS))
         if suite := next(below(part(function, "receiver"), "type_identifier"), None):
             scope = replace(scope.within(text(suite)), shared=True, setup=tuple(setup))
-        code, scope = _with_tables(part(function, "body"), bound, scope)
-        if "Run" in code.calls:  # or it stands in the table of subtests
-            code.calls |= names.intersection(x for table in scope.parameters for x in table.names)
+        code, scope = _with_tables(part(function, "body"), bound, names, scope)
         if output:
             expected = " ".join(output[0].replace("//", " ").split()).removesuffix(" }")
             code.assertions.append(snippet(quoted(expected), expected))
@@ -130,7 +128,9 @@ def _bindings(statements: list[Node]) -> dict[str, Node]:
     return bound
 
 
-def _with_tables(body: Node | None, bound: dict[str, Node], scope: Scope) -> tuple[Code, Scope]:
+def _with_tables(
+    body: Node | None, bound: dict[str, Node], functions: set[str], scope: Scope
+) -> tuple[Code, Scope]:
     """Takes the rows of a table-driven test out of its body."""
     scanner = Go()
     statements = [statement for listed in parts(body) for statement in parts(listed)]
@@ -142,6 +142,8 @@ def _with_tables(body: Node | None, bound: dict[str, Node], scope: Scope) -> tup
         if rows and rows.id not in scanner.left_out and _is_table(rows, loop):
             scanner.left_out.add(rows.id)
             scope = scope.over(Go.table(parts(rows)))
+            if ".Run(" in text(loop):  # a row may name the function of its subtest
+                scanner.code.calls |= functions.intersection(map(text, below(rows, "identifier")))
     return scanner.read([body]), scope
 
 

@@ -17,7 +17,7 @@ _OTHER_SUITE = re.compile(
     "e2e|end.to.end|integration|acceptance|bench|example|fixture|smoke|"
     + pattern(lambda each: each.test_code.slow_tests if each.test_code else "")
 )
-_SAMPLES = re.compile(r"(^|/)_*(fixtures?|samples?|data|resources|templates?)_*/")
+_SAMPLES = re.compile(r"(^|/)_*(fixtures?|samples?|examples?|data|resources|templates?)_*/")
 _CONDITION = re.compile(r"^(if|unless|class) |build|cfg|__test__|importorskip")
 _SKIP = re.compile("skip|xfail", re.IGNORECASE)
 _QUOTED = re.compile(r"""(["'])(.+?)\1""")

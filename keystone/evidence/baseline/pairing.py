@@ -48,7 +48,12 @@ class Pairing:
         self._pairs: dict[int, SourceTest] = {}
         missing, unclaimed = list(earlier), list(later)
         self._still_passes = still_passes
-        for sameness in (*_SAMENESS, lambda test: content(renamed(test))):
+        lasting = {(x.file, x.groups) for x in earlier} & {(x.file, x.groups) for x in later}
+
+        def title_in_renamed_group(test: SourceTest) -> Hashable:
+            return test.key if (test.file, test.groups) in lasting else (test.file, test.name)
+
+        for sameness in (*_SAMENESS, lambda x: content(renamed(x)), title_in_renamed_group):
             if missing and unclaimed:
                 missing, unclaimed = self._pair(missing, unclaimed, sameness)
         # What each new or edited test has gained is where a missing test may have gone.

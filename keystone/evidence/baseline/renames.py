@@ -37,7 +37,7 @@ class Renames:
     def _words(self) -> dict[str, str]:
         """From lines that differ in one word, where the product now has less of the old one."""
         before, after = _lines(self._diff.before), _lines(self._diff.after)
-        removed, added = before - after, after - before
+        removed, added = _split(before - after), _split(after - before)
         fillers = defaultdict(set)
         for line in added:
             for word, rest in _gaps(line):
@@ -45,8 +45,8 @@ class Renames:
         swaps = Counter(
             (old, new) for line in removed for old, rest in _gaps(line) for new in fillers[rest]
         )
-        fewer = Counter(x for line in removed.elements() for x in line)
-        fewer.subtract(x for line in added.elements() for x in line)
+        fewer = Counter(x for line in removed for x in line)
+        fewer.subtract(x for line in added for x in line)
         found: dict[str, str] = {}
         for old, new in sorted(swaps, key=lambda swap: (-swaps[swap], swap)):
             if fewer[old] > 0 > fewer[new] and old not in found:
@@ -54,14 +54,13 @@ class Renames:
         return found
 
 
-def _lines(sources: Mapping[str, str]) -> Counter[tuple[str, ...]]:
-    return Counter(
-        tuple(word.lower() for word in WORD.findall(line))
-        for path, source in sources.items()
-        if not belongs_to_tests(path)
-        for line in source.split("\n")
-        if len(line) <= MAX_LINE
-    )
+def _lines(sources: Mapping[str, str]) -> Counter[str]:
+    code = (source for path, source in sources.items() if not belongs_to_tests(path))
+    return Counter(line for source in code for line in source.split("\n") if len(line) <= MAX_LINE)
+
+
+def _split(lines: Counter[str]) -> list[tuple[str, ...]]:
+    return [tuple(word.lower() for word in WORD.findall(line)) for line in lines.elements()]
 
 
 def _gaps(line: tuple[str, ...]) -> Iterator[tuple[str, tuple[str, ...]]]:

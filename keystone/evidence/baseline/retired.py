@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from posixpath import basename
+from posixpath import basename, splitext
 
 from keystone.evidence.baseline.test_files import TEST_WORDS, belongs_to_tests
 from keystone.model.baseline import Diff
@@ -13,6 +13,7 @@ from keystone.text.words import words_of
 
 RENAMED = 0.7  # the share of its words that a definition keeps under a new name
 MOVED = 0.4  # the same, where it keeps its name under a new owner
+TOPIC = 3  # how often a file uses a word that stands for one of its features
 
 _COMMENT = re.compile(r"^\s*(#(?!\[)|//|/?\*).*", re.MULTILINE)
 
@@ -33,13 +34,7 @@ class Retired:
         own = lines if lines[:1] and lines[0].startswith(test.heading) else []
         said = "\n".join((*own, *test.groups, *test.calls, *test.values))
         found = self.named_in(_COMMENT.sub("", said), test.file)
-        if found or test.file in self._diff.after:
-            return found
-        # A file that went as a whole may reach the code through its set-up, or its own name.
-        modules = (each for each in self._removed if each[1].kind is Offered.MODULE)
-        about = set(words_of(basename(test.file))[:-1]) - TEST_WORDS
-        named = (each for each in modules if set(words_of(each[1].name)) == about)
-        return next(filter(self._is_gone, named), None)
+        return found or self._module_of(test) or self._topic_of(test)
 
     def named_in(self, said: str, file: str) -> Placed | None:
         """`said` is some of the source of a test in `file`."""
@@ -53,15 +48,37 @@ class Retired:
             if not users:
                 return placed
             # Something else has this name too, so only its owner can tell which one is meant.
-            is_meant = _mentions(around if each.owner == _stem(path) else said, each.owner)
-            owners = self._users_of(each.owner) | {path}
+            is_meant = _has_words(around if each.owner == _stem(path) else said, each.owner)
+            near = {x for x in self._users_of(each.owner) if _suffix(x) == _suffix(path)} | {path}
             others = {x for x, kept in self._diff.offers if kept.name == each.name}
-            if is_meant and each.kind is not Offered.ENTRY and users & owners <= others:
+            if is_meant and each.kind is not Offered.ENTRY and users & near <= others:
                 return placed
         return None
 
     def was_renamed(self, name: str) -> bool:
         return any(x.name == name and self._new_name(x) for _, x in self._removed)
+
+    def _module_of(self, test: SourceTest) -> Placed | None:
+        """A file that went with the one that it is named after, however it reached the code."""
+        modules = (each for each in self._removed if each[1].kind is Offered.MODULE)
+        named = (each for each in modules if _is_named_after(test.file, each[0]))
+        return None if test.file in self._diff.after else next(filter(self._is_gone, named), None)
+
+    def _topic_of(self, test: SourceTest) -> Placed | None:
+        """A word of its title that the file it is named after had much of, and has no more."""
+        for path in self._diff.before.keys() & self._diff.after.keys():
+            if _is_named_after(test.file, path) and path in self._product:
+                then = _words(_COMMENT.sub("", self._diff.before[path]))
+                for word in words_of(test.name):
+                    if then[word] >= TOPIC and self._has_left(word):
+                        return path, Definition(Offered.CODE, _stem(path), word)
+        return None
+
+    def _has_left(self, word: str) -> bool:
+        changed = (self._product.get(path, "") for path in self._diff.after)
+        holders = (each for each in self._removed if word in words_of(each[1].name))
+        is_left = not any(word in _words(code) for code in changed)
+        return is_left and word.isalpha() and all(map(self._is_gone, holders))
 
     def _is_gone(self, placed: Placed) -> bool:
         """Not if it turns up elsewhere, whole or in parts, or under another name."""
@@ -142,6 +159,20 @@ def _words(text: str) -> Counter[str]:
 def _mentions(code: str, name: str, ending: str = "") -> bool:
     pattern = rf"(?<!\w){re.escape(name)}(?!\w){ending}"
     return name in code and re.search(pattern, code) is not None
+
+
+def _has_words(code: str, name: str) -> bool:
+    """`Van` is in `make_van()`, and not in `advance()`."""
+    return f" {' '.join(words_of(name))} " in f" {' '.join(words_of(code))} "
+
+
+def _is_named_after(tests: str, code: str) -> bool:
+    first, second = (set(words_of(splitext(basename(path))[0])) for path in (tests, code))
+    return first - TEST_WORDS == second
+
+
+def _suffix(path: str) -> str:
+    return splitext(path)[1]
 
 
 def _stem(path: str) -> str:

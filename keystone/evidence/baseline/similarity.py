@@ -19,7 +19,10 @@ RENAMED_ELSEWHERE = 0.7
 RENAMED_SURELY = 1.1  # however like it its neighbours are
 SIMILAR_NAME = 0.5
 MERGED_SHARE = 0.6
+SAME_SUBJECT = 0.35
 SMALL_TEST_VALUES = 4
+SMALL_TEST_CALLS = 3
+TELLING_VALUE = 5  # characters; shorter ones recur by chance
 LONG_VALUE = 24  # characters; a shorter value that differs at all is another value
 
 _FILLER = {"test", "tests", "it", "should", "the", "a", "an"}
@@ -61,9 +64,11 @@ class Similarity:
         same_input = bool(old.inputs) and (old.inputs, old.calls) == (new.inputs, new.calls)
         if self._is_another_case(old, new) and not (same_input and self._is_in_place(old, new)):
             return False
-        in_place = self._is_in_place(old, new)
+        in_turn = self._places[id(old)] == self._places.get(id(new))
+        if in_turn and self._keeps_own_value(old, new):
+            return True
         score = self.score(old, new)
-        if score < (RENAMED_IN_PLACE if in_place else RENAMED_ELSEWHERE):
+        if score < (RENAMED_IN_PLACE if in_turn else RENAMED_ELSEWHERE):
             return False
         others = (self.score(old, other) for other in self._neighbours[old.file])
         return score >= RENAMED_SURELY or all(score >= each for each in others)
@@ -84,11 +89,20 @@ class Similarity:
         return bool(new.rows) or (holds_more and self._share(old, new) >= MERGED_SHARE)
 
     def _is_in_place(self, old: SourceTest, new: SourceTest) -> bool:
-        return self._places[id(old)] == self._places.get(id(new))
+        return self._places[id(old)][0] == self._places.get(id(new), ("",))[0]
+
+    def _keeps_own_value(self, old: SourceTest, new: SourceTest) -> bool:
+        """Whether it has a value that set the old test apart from the rest of its file."""
+        rest = (other.values for other in self._neighbours[old.file])
+        own = set(old.values).intersection(new.values).difference(*rest)
+        is_alike = self._share(old, new) >= SAME_SUBJECT
+        return is_alike and any(len(value) >= TELLING_VALUE for value in own)
 
     def _is_another_case(self, old: SourceTest, new: SourceTest) -> bool:
         """A test as small as `assert f(x) == y` is nothing but its values and its calls."""
         if not 0 < len(old.values) <= SMALL_TEST_VALUES or len(old.assertions) != 1:
+            return False
+        if sum(not is_tool(name) for name in old.calls) > SMALL_TEST_CALLS:
             return False
         added = set(new.values).difference(old.values)
         gone = set(old.values).difference(new.values, new.helper_values)
@@ -109,14 +123,15 @@ def _is_retouched(value: str, added: set[str]) -> bool:
     return len(value) >= LONG_VALUE and bool(get_close_matches(value, added, 1))
 
 
-def _places(tests: Sequence[SourceTest], staying: dict[int, str]) -> dict[int, str]:
-    """For each other test, the staying test above it, or else its file."""
-    places, above = {}, {}
+def _places(tests: Sequence[SourceTest], staying: dict[int, str]) -> dict[int, tuple[str, int]]:
+    """For each other test, the staying test above it or else its file, and how far below it is."""
+    places, above, below = {}, {}, Counter[str]()
     for test in tests:
         if id(test) in staying:
             above[test.file] = staying[id(test)]
         else:
-            places[id(test)] = above.get(test.file, test.file)
+            below[place := above.get(test.file, test.file)] += 1
+            places[id(test)] = place, below[place]
     return places
 
 

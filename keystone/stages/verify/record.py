@@ -22,6 +22,7 @@ from keystone.stages.verify.preconditions import unblocking_stage
 from keystone.stages.verify.run import Results
 from keystone.stages.work import Entry, Work, deciding, destination, record
 from keystone.store import disk, receipts, telemetry
+from keystone.store.changed_tests import save_changed_tests
 from keystone.store.history import HISTORY
 from keystone.text.clean import one_line
 from keystone.text.secrets import secret_values
@@ -43,6 +44,7 @@ def record_verdict(inputs: Inputs, results: Results | None, receipt: Receipt) ->
     # Without state no history is begun, but one that `gate` began must hear of this run.
     if results and (inputs.work or (project.use_state and (project.root / HISTORY).exists())):
         _add_to_history(inputs, results, receipt)
+        save_changed_tests(project.root, receipt.reasons, receipt.findings)
     receipt = receipts.without_secrets(receipt, results.secrets if results else secret_values())
     if inputs.work is None:
         # With nothing to record, the default workflow still says where a verdict would lead.

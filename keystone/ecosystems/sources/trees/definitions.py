@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from posixpath import basename
 
 from tree_sitter import Node
@@ -45,11 +46,21 @@ def read_definitions(path: str, source: str) -> Iterator[Definition]:
             owner = _receiver(node)
         if entry := _entry(node):
             yield Definition(Offered.ENTRY, owner, entry, text(node))
-        if _FUNCTION.fullmatch(node.type):
+        if _is_function(node.type):
             if not is_local:
                 yield from (Definition(Offered.OPTION, owner, x) for x in _parameters(node))
             is_local = True
-        waiting += [(child, owner, is_local) for child in parts(node)]
+        waiting += [(child, owner, is_local) for child in node.named_children if child.child_count]
+
+
+@cache
+def _is_function(kind: str) -> bool:
+    return _FUNCTION.fullmatch(kind) is not None
+
+
+@cache
+def _defines(kind: str) -> bool:
+    return kind in _VARIABLES or _NAMED.fullmatch(kind) is not None
 
 
 def _name(node: Node, is_local: bool) -> str:
@@ -59,7 +70,7 @@ def _name(node: Node, is_local: bool) -> str:
         if holder and member and (text(holder) in ("self", "this") or not is_local):
             return text(member[0])
         return text(target) if not is_local and text(target).isidentifier() else ""
-    if is_local or not (node.type in _VARIABLES or _NAMED.fullmatch(node.type)):
+    if is_local or not _defines(node.type):
         return ""
     name = text(part(node, "name") or part(node, "property"))
     is_import = text(part(part(node, "value"), "function")) == "require"
