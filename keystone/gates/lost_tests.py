@@ -6,7 +6,6 @@ from dataclasses import replace
 from keystone.evidence.gates import judged
 from keystone.gates.base_commands import command_findings
 from keystone.gates.baseline import Comparer, baseline_at, current_tests
-from keystone.gates.unread_tests import unread_findings
 from keystone.model.baseline import Comparison, Terms
 from keystone.model.commands import Suite
 from keystone.model.gates import Gate, GateResult
@@ -39,7 +38,6 @@ def with_lost_tests(
         results = [replace(worse, runs=unit.runs) if each is unit else each for each in results]
     findings = (
         *comparison.findings,
-        *unread_findings(project.root, commit, unit.runs),
         *command_findings(project.root, commit, suites),
     )
     return tuple(results), replace(comparison, findings=findings)

@@ -8,6 +8,9 @@ from keystone.model.results import Status, SuiteRun
 from keystone.model.sources import Definition, Setting, SourceTest, TestFile
 from keystone.model.verdict import Finding, Reason
 
+# Stands for a test's name where the runner names none.
+WHOLE_SUITE = "suite"
+
 
 @dataclass(frozen=True)
 class Baseline:

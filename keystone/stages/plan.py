@@ -12,6 +12,7 @@ from keystone.evidence.matching import TestIndex
 from keystone.evidence.suggestions import Suggester
 from keystone.evidence.waivers import FLAKY
 from keystone.gates.baseline import current_tests
+from keystone.model.baseline import WHOLE_SUITE
 from keystone.model.block import Block
 from keystone.model.events import Event
 from keystone.model.outcomes import Gap
@@ -92,11 +93,22 @@ def link(project: Project, plan: str | None, name: str, links: Sequence[Link]) -
 
 
 def waive(project: Project, test: str, reason: str, by: str | None = None) -> list[str]:
-    if not (test.strip() and reason.strip()):
-        raise KeystoneError("A waiver needs a test and a reason.", "Say why, with `--reason`.")
-    if not _is_known(project, test):
+    return waive_all(project, [test], reason, by)
+
+
+def waive_all(project: Project, tests: Sequence[str], reason: str, by: str | None) -> list[str]:
+    """A mistyped name waives none of them."""
+    if not (tests and all(map(str.strip, (*tests, reason)))):
+        fix = "Name the test, and say why with `--reason`."
+        raise KeystoneError("A waiver needs a test and a reason.", fix)
+    if unknown := _unknown(project, tests):
         fix = "Give the name that `keystone verify` shows."
-        raise KeystoneError(f"Neither the baseline nor the sources have a test {test}.", fix)
+        cause = f"Neither the baseline nor the sources have a test {listed(unknown)}."
+        raise KeystoneError(cause, fix)
+    return [note for test in dict.fromkeys(tests) for note in _waive(project, test, reason, by)]
+
+
+def _waive(project: Project, test: str, reason: str, by: str | None) -> list[str]:
     reason = one_line(reason, 1000)
     if not reason.endswith(FLAKY) and _is_flaky(project, test):
         reason += f" {FLAKY}"
@@ -135,16 +147,16 @@ def _is_flaky(project: Project, name: str) -> bool:
     return bool(named) and named <= flaky_so_far(project.root)
 
 
-def _is_known(project: Project, name: str) -> bool:
+def _unknown(project: Project, names: Sequence[str]) -> list[str]:
     """Without a seal, the test may be in any base that CI will compare with."""
     block = _block(project)
     baseline = sealed_baseline(project.root, block)
     if baseline is None:
-        return True
+        return []
     past = gather_past(project.root, block, baseline)
     tests = (*past.baseline_tests, *past.base_tests, *(p.test for p in past.pins), *_tests(project))
-    is_part_of_id = any(name in each for each in baseline.results or ())
-    return bool(SourceIndex(tests).named(name) or is_part_of_id)
+    index, ids = SourceIndex(tests), (*(baseline.results or ()), WHOLE_SUITE)
+    return [name for name in names if not (index.named(name) or any(name in x for x in ids))]
 
 
 def _agreement(project: Project, plan: str | None) -> Agreement:

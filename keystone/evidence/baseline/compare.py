@@ -128,7 +128,8 @@ class _Judge:
 
     def _may_be_sample(self, old: SourceTest) -> bool:
         was_not_run = self._old.did_not_run(old)
-        return not self._old.ran(old) and self._losses.may_be_sample(old, was_not_run)
+        is_open = not self._old.ran(old) and all(test.file != old.file for test in self._later)
+        return (was_not_run or is_open) and self._losses.may_be_sample(old, was_not_run)
 
     def _loss(self, old: SourceTest, new: SourceTest | None, known_to_run: bool) -> str:
         if not self._current.completed or (new is None and old.file in self._unparsed):

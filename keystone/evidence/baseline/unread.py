@@ -8,7 +8,7 @@ from keystone.evidence.baseline.old_tests import OldTests
 from keystone.evidence.baseline.results import CurrentResults
 from keystone.evidence.baseline.wording import Alarm
 from keystone.evidence.matching import plain_name
-from keystone.model.baseline import Baseline
+from keystone.model.baseline import WHOLE_SUITE, Baseline
 from keystone.model.citations import Citation
 from keystone.model.plans import Waiver
 from keystone.model.results import Status
@@ -17,7 +17,7 @@ from keystone.model.verdict import Code, Finding
 from keystone.text.clean import listed
 
 _LINE = re.compile(r"\(line \d+\)")  # a Rust doctest's id holds its line
-_SUITE = SourceTest("", (), "suite", (0, 0))
+_SUITE = SourceTest("", (), WHOLE_SUITE, (0, 0))
 
 
 def lost_by_id(passed: list[str], known: set[str], now: CurrentResults) -> Iterator[Alarm]:
@@ -56,7 +56,7 @@ def lost_by_count(
     )
     if now.passed < baseline.passed and intact and now.green:
         was = f"had {baseline.passed} passing tests at the baseline"
-        yield Alarm(Code.TEST_LOST, _SUITE, was, f"it has {now.passed}", ids=("suite",))
+        yield Alarm(Code.TEST_LOST, _SUITE, was, f"it has {now.passed}", ids=(WHOLE_SUITE,))
 
 
 def changed_behaviour(
@@ -67,7 +67,7 @@ def changed_behaviour(
         if today and today.status is Status.PASSED and today.id not in linked:
             yield _alarm(Code.BEHAVIOUR_CHANGED, result.id, edit.now)
     if now.green and (failure := old.suite_failure()):
-        yield Alarm(Code.BEHAVIOUR_CHANGED, _SUITE, failure.was, failure.now, ids=("suite",))
+        yield Alarm(Code.BEHAVIOUR_CHANGED, _SUITE, failure.was, failure.now, ids=(WHOLE_SUITE,))
 
 
 def file_findings(paths: Sequence[str], waivers: Sequence[Waiver]) -> Iterator[Finding]:

@@ -16,7 +16,6 @@ from keystone.gates.record import flaky_tests, report_of
 from keystone.gates.requirements import requirement_findings
 from keystone.gates.suites import evidence_of, is_one_program
 from keystone.gates.unit import unit_of
-from keystone.gates.unread_tests import unread_findings
 from keystone.gates.waivers import excuses_of, with_excuses
 from keystone.model.baseline import Comparison, Terms
 from keystone.model.gates import Change, Gate, GateReport, GateResult, Tier
@@ -174,7 +173,6 @@ def _comparisons(
     if base:
         terms = replace(terms, waivers=(*terms.waivers, *inputs.block.repins))
         yield comparer.against(baseline_at(root, base, files), terms)
-        yield Comparison(findings=tuple(unread_findings(root, base, runs)))
     if base and not seal:
         yield Comparison(findings=tuple(command_findings(root, base, inputs.suites)))
 
