@@ -9,6 +9,7 @@ from keystone.evidence.memos import has_failing_tests, standing_memo
 from keystone.gates.change import change_since, find_change
 from keystone.gates.memos import commands_digest, settings_digest
 from keystone.gates.record import flaky_tests, log_event, record_run, report_of
+from keystone.gates.requirements import requirement_findings
 from keystone.gates.sequence import FULL_ONLY, KINDS, Gates
 from keystone.gates.suites import find_suites
 from keystone.gates.tiers import Scope, light_unless_escalated
@@ -132,6 +133,7 @@ def _run(
         is_old = only_old_failures(executor, suites, change.commit, results)
     tree, moved = executor.finish()
     report = report_of(results, scope.tier, tree, moved)
+    touched = requirement_findings(executor.project.root, report.tests, [comparison], None)
     return replace(
         report,
         flaky=() if moved else flaky_tests(executor.project, tree, report.tests),
@@ -140,7 +142,7 @@ def _run(
         base=change.commit,
         compared=request.base is not None,
         failed_at_base=is_old,
-        findings=comparison.findings,
+        findings=(*touched, *comparison.findings),
         waivers=comparison.waived,
         strength=strength,
     )

@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from keystone.ecosystems.running.narrowing import narrowed
 from keystone.evidence.failures import failing
 from keystone.gates.sequence import KINDS
 from keystone.model.commands import Suite
 from keystone.model.gates import Gate, GateResult, Outcome
 from keystone.model.results import SuiteRun
 from keystone.model.verdict import Code
-from keystone.project.copies import runnable_copy
+from keystone.project.copies import Copy, runnable_copy
 from keystone.project.executor import Executor
 from keystone.vcs.changes import changed_files
 from keystone.vcs.history import read_blobs
@@ -31,26 +32,36 @@ def only_old_failures(
     changed = [path for path in changed_files(root, commit) if not (root / path).is_dir()]
     at_base = dict.fromkeys(changed) | read_blobs(root, commit, changed)
     with runnable_copy(root, suites, at_base) as copy, executor.in_copy(copy.root, copy.env):
-        return all(_is_old(executor, suites, result) for result in failed)
+        return all(_is_old(executor, copy, suites, result) for result in failed)
 
 
-def _is_old(executor: Executor, suites: Sequence[Suite], result: GateResult) -> bool:
+def _is_old(executor: Executor, copy: Copy, suites: Sequence[Suite], result: GateResult) -> bool:
     kind = KINDS[result.gate]
     commands = [(suite, command) for suite in suites if (command := suite.commands[kind].command)]
     if result.gate is Gate.UNIT:
-        now = {failure for run in result.runs for failure in _failures(run)}
-        red = {run.folder for run in result.runs if any(_failures(run))}
-        runs = (executor.run_tests(x, suite) for suite, x in commands if suite.folder in red)
-        return bool(now) and now <= {failure for run in runs for failure in _failures(run)}
+        return bool(result.runs) and all(
+            _fails_alike(executor, copy, suite, command, run)
+            for suite, command in commands
+            for run in result.runs
+            if run.folder == suite.folder and run.process.exit_status
+        )
     logs = (executor.project.root / each.log for each in result.commands if each.exit_status)
     again = [executor.run_command(x, result.gate, suite.folder) for suite, x in commands]
     then = {line for run in again if run.exit_status for line in _lines(run.log)}
     return bool(then) and all(then.issuperset(_lines(log)) for log in logs)
 
 
+def _fails_alike(executor: Executor, copy: Copy, suite: Suite, command: str, run: SuiteRun) -> bool:
+    wanted = () if run.errors else failing(run.tests)
+    only = narrowed(command, copy.root, suite.folder, run.runners, wanted)
+    then = executor.run_tests(only.command or command, suite, env=only.env)
+    return any(_failures(run)) and {*_failures(run)} <= {*_failures(then)}
+
+
 def _failures(run: SuiteRun) -> Iterator[tuple[str | None, str]]:
-    """With their messages, since a copy may fail for reasons of its own."""
-    yield from ((test.id, _VARYING.sub("", test.message)) for test in failing(run.tests))
+    """With the kind of each error, since a copy may fail for reasons of its own."""
+    for test in failing(run.tests):
+        yield test.id, _VARYING.sub("", test.message.partition(":")[0])
     yield from ((error.file, _VARYING.sub("", error.message)) for error in run.errors)
 
 
