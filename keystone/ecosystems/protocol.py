@@ -109,6 +109,11 @@ class Commands:
     rewriting_flags: Mapping[Names, Names] = field(default_factory=dict)  # by tool
     builds: Mapping[Pattern, str] = field(default_factory=dict)  # with output sent to `{scratch}`
     scripts: Mapping[str, Names] = field(default_factory=dict)  # a file of them, and who runs them
+    installs: Pattern = ""  # command lines that install packages
+    install_lines: Mapping[str, str] = field(default_factory=dict)  # for a program that is missing
+    # Whether a command in the first folder also checks the project in the second, below it.
+    includes: Callable[[Folder, Folder], bool] = lambda *_: True
+    tasks: Callable[[Folder], Iterable[Found] | None] = _nothing  # lines of its task runners' files
     script_call: Callable[[Words], ScriptCall | None] = _nothing
     # The commands that take this one's place, and those that it starts in other packages.
     stands_for: Callable[[Words, Folder], list[tuple[str, Folder]] | None] = _nothing

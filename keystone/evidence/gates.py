@@ -37,6 +37,8 @@ def merged(parts: Sequence[tuple[str, GateResult]]) -> GateResult:
     results = [result for _, result in parts]
     outcome = min((result.outcome for result in results), key=_WEIGHTIEST_FIRST.index)
     details = [(name, result.detail) for name, result in parts if result.outcome is outcome]
+    if outcome in _WEIGHTIEST_FIRST[:2]:  # the parts that passed are reported too
+        details += [(name, x.detail) for name, x in parts if name and x.outcome is Outcome.PASSED]
     if len(details) == len(parts) and len({detail for _, detail in details}) == 1:
         details = [("", details[0][1])]
     return GateResult(

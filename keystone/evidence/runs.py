@@ -21,6 +21,10 @@ FIXES = {
     Code.RUN_INCOMPLETE: "Find what ended the run early, such as an exit call in a test.",
     Code.NO_TESTS_RAN: "Check that the command finds the tests, and that they are not skipped.",
 }
+WEAKER = {
+    Channel.CONSOLE: "read from the console: weaker evidence",
+    Channel.EXIT_CODE: "only its exit code is known: weaker evidence",
+}
 UNKNOWN_RUNNER_FIX = (
     "Use a command that runs tests, or name its report file in .keystone/config.toml."
 )
@@ -105,13 +109,14 @@ def evidence_line(run: SuiteRun | CommandRun) -> str:
     reasons = judge_run(run) if isinstance(run, SuiteRun) else judge_command(run)
     ending = "timed out" if process.timed_out else f"exit {process.exit_status}"
     head = f"{one_line(process.command)} -> {ending}"
-    is_weak = isinstance(run, SuiteRun) and run.channel is Channel.CONSOLE
-    label = " (read from the console: weaker evidence)" if is_weak else ""
+    weakness = WEAKER.get(run.channel) if isinstance(run, SuiteRun) else None
+    label = f" ({weakness})" if weakness else ""
     label += " (it left a process running, which was ended)" if process.leaked else ""
     if process.unproven:
         return f"skipped: {head}: {process.unproven}"
     if not reasons:
-        summary = _tally(run.counts) if isinstance(run, SuiteRun) else run.last_line or "no output"
+        counts = run.counts if isinstance(run, SuiteRun) else Counts()
+        summary = _tally(counts) if counts.total else process.last_line or "no output"
         return f"pass: {head}: {summary}{label}"
     word = "skipped" if reasons[0].code in (Code.NO_TESTS_RAN, Code.RUNNER_MISSING) else "fail"
     detail = reasons[0].detail.removeprefix(f"`{process.command}` ")
@@ -140,7 +145,9 @@ def _failures(run: SuiteRun) -> Iterator[Reason]:
 
 def _exit_reasons(run: SuiteRun) -> tuple[Reason, ...]:
     """What is left to judge when no report shows a fault: the exit status, and that a test ran."""
-    reasons = judge_command(run.process)
+    reasons = () if run.failed_elsewhere else judge_command(run.process)
+    if run.channel is Channel.EXIT_CODE:
+        return reasons
     if run.counts.passed or (reasons and not (run.found_no_tests or run.counts.skipped)):
         return reasons
     if run.incomplete:

@@ -13,8 +13,9 @@ from keystone.store.config import load_config
 from keystone.text.clean import listed
 from keystone.vcs.history import files_at, read_blobs
 
-_WRITTEN = (Source.CONFIG, Source.DOCS, Source.MAKEFILE, Source.README)
-_INSTRUCTION_DEPTH = 3
+_WRITTEN = (Source.CONFIG, Source.DOCS, Source.MAKEFILE, Source.TASK, Source.README, Source.CI)
+_DECLARING = (".md", ".sh", ".yml", ".yaml", ".toml", ".json")
+_DEPTH = 3
 
 
 def command_findings(root: Path, base: str, suites: Sequence[Suite]) -> list[Finding]:
@@ -39,7 +40,7 @@ def _suites_at(root: Path, base: str, suites: Sequence[Suite]) -> Sequence[Suite
         for path in paths
         if str(path.parent) in folders
         or str(path) == CONFIG_FILE
-        or (path.suffix == ".md" and len(path.parts) <= _INSTRUCTION_DEPTH)
+        or (path.suffix in _DECLARING and len(path.parts) <= _DEPTH)
     ]
     with tempfile.TemporaryDirectory(prefix="keystone-base-") as scratch:
         copy = Path(scratch)
@@ -50,6 +51,6 @@ def _suites_at(root: Path, base: str, suites: Sequence[Suite]) -> Sequence[Suite
                 (copy / name).parent.mkdir(parents=True, exist_ok=True)
                 (copy / name).write_bytes(data)
         try:
-            return resolve_suites(copy, load_config(copy), [Kind.TEST])
+            return resolve_suites(copy, load_config(copy), [Kind.TEST], files=list(map(str, paths)))
         except KeystoneError:
             return ()

@@ -9,7 +9,7 @@ from keystone.evidence.runs import judge_command, judge_run
 from keystone.gates.build import run_build
 from keystone.gates.lint.run import run_lint
 from keystone.gates.suites import evidence_of
-from keystone.model.commands import Kind, Obstacle, Suite
+from keystone.model.commands import Kind, Obstacle, Source, Suite
 from keystone.model.gates import Change, Gate, GateResult, Outcome, Tier
 from keystone.model.results import Channel
 from keystone.project.executor import Executor
@@ -43,8 +43,28 @@ class Gates:
             if why := self._left_out(gate, {result.outcome for result in results}):
                 results.append(GateResult(gate, Outcome.NOT_RUN, why))
             else:
-                results.append(self.unit() if gate is Gate.UNIT else self._over_suites(gate))
+                result = self.unit() if gate is Gate.UNIT else self._over_suites(gate)
+                results.append(self._with_guesses(result))
         return tuple(results)
+
+    def _with_guesses(self, result: GateResult) -> GateResult:
+        """A guess that cannot run is only mentioned, unless it is the tests of a changed part."""
+        for suite in self.suites:
+            found = suite.commands[KINDS[result.gate]]
+            if not (found.is_needless and found.declared) or f"{found.reason}" in result.detail:
+                continue
+            is_edited = suite.folder != "." and self.change.files and self._has_changed(suite)
+            if result.gate is Gate.UNIT and is_edited and found.source is not Source.NONE:
+                result = merged([("", result), (suite.name, cannot_run(Gate.UNIT, found))])
+            else:
+                result = replace(
+                    result, detail=f"{result.detail}; {suite.name} not run: {found.reason}"
+                )
+        return result
+
+    def _has_changed(self, suite: Suite) -> bool:
+        start = f"{suite.folder}/".removeprefix("./")
+        return any(path.startswith(start) for path in self.change.files)
 
     def _left_out(self, gate: Gate, so_far: Collection[Outcome]) -> str:
         if self.only not in (None, gate):
@@ -76,6 +96,8 @@ class Gates:
         found = suite.commands[KINDS[gate]]
         if found.obstacle is Obstacle.ABSENT:
             return GateResult(gate, Outcome.NOT_APPLICABLE, found.reason or "")
+        if self.tier is Tier.LIGHT and not self._has_changed(suite):
+            return GateResult(gate, Outcome.NOT_APPLICABLE, f"unchanged since {self.change.since}")
         if not found.command:
             return cannot_run(gate, found)
         if gate is Gate.LINT:

@@ -26,9 +26,9 @@ _OPAQUE = {"sh", "bash", "zsh", "make", "just", "task", *names(lambda x: x.runni
 
 
 def find_suites(
-    project: Project, kinds: Iterable[Kind], test_flag: str | None
+    project: Project, kinds: Iterable[Kind], test_flag: str | None, sealed: str = ""
 ) -> tuple[Suite, ...]:
-    suites = resolve_suites(project.root, project.config, kinds, test_flag)
+    suites = resolve_suites(project.root, project.config, kinds, test_flag, sealed=sealed)
     return refuse_hidden_fixers(project.root, suites)
 
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from keystone.ecosystems.affected.protocol import Selection
 from keystone.evidence.gates import cannot_run, judged, merged
-from keystone.evidence.runs import judge_run
+from keystone.evidence.runs import WEAKER, judge_run
 from keystone.gates.suites import evidence_of, run_tests
-from keystone.model.commands import Kind, Obstacle, Source, Suite
+from keystone.model.commands import Kind, Suite
 from keystone.model.gates import Gate, GateResult, Outcome
 from keystone.model.results import Channel, SuiteRun
 from keystone.project.executor import Executor
@@ -17,7 +17,7 @@ def run_unit(
     executor: Executor, suites: Sequence[Suite], selections: Mapping[str, Selection], since: str
 ) -> GateResult:
     """`selections` are by the suite's name; a suite without one runs whole."""
-    wanted = [suite for suite in suites if not _goes_without(suite, suites)] or suites[:1]
+    wanted = [suite for suite in suites if not suite.commands[Kind.TEST].is_needless] or suites[:1]
     return merged(
         [
             (each.name, _in_suite(executor, each, selections.get(each.name), since))
@@ -36,30 +36,24 @@ def unit_of(executor: Executor, suites: Sequence[Suite], runs: Sequence[SuiteRun
 def unit_result(executor: Executor, run: SuiteRun, scope: str = "") -> GateResult:
     tally = f"{run.counts.passed} passed"
     tally += f", {run.counts.skipped} skipped" if run.counts.skipped else ""
-    notes = [scope, "read from the console: weaker evidence" * (run.channel is Channel.CONSOLE)]
+    tally = f"{run.process.command} passed" if run.channel is Channel.EXIT_CODE else tally
+    notes = [scope, WEAKER.get(run.channel)]
     detail = f"{tally} ({'; '.join(filter(None, notes)) or run.process.command})"
     return replace(
         judged(Gate.UNIT, judge_run(run), detail, evidence_of(executor, run)), runs=(run,)
     )
 
 
-def _goes_without(suite: Suite, suites: Sequence[Suite]) -> bool:
-    """Whether the config says that it has no tests, or one command was given for all suites."""
-    test = suite.commands[Kind.TEST]
-    given = any(each.commands[Kind.TEST].source in (Source.FLAG, Source.ENV) for each in suites)
-    return test.obstacle is Obstacle.ABSENT and (given or test.source is Source.CONFIG)
-
-
 def _in_suite(
     executor: Executor, suite: Suite, selection: Selection | None, since: str
 ) -> GateResult:
     found = suite.commands[Kind.TEST]
+    none = f"no test is affected by the change since {since}"
+    if selection and not selection.command and (found.command or suite.name):
+        return GateResult(Gate.UNIT, Outcome.NOT_APPLICABLE, none)
     if not found.command:
         return cannot_run(Gate.UNIT, found)
-    if selection:
-        none = f"no test is affected by the change since {since}"
-        if not selection.command:
-            return GateResult(Gate.UNIT, Outcome.NOT_APPLICABLE, none)
+    if selection and selection.command:
         run = run_tests(executor, selection.command, suite, env=selection.env)
         if selection.may_be_empty and _was_empty(run):
             return GateResult(Gate.UNIT, Outcome.NOT_APPLICABLE, none)

@@ -11,6 +11,7 @@ class SealedCommand:
     suite: str
     shown: str  # with secrets masked
     digest: str
+    source: str = ""  # where it was found; the first release did not record that
 
 
 @dataclass(frozen=True)

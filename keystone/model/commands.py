@@ -14,7 +14,7 @@ class Kind(StrEnum):
 
 
 class Source(StrEnum):
-    """Where a command was found, in order of precedence."""
+    """Where a command was found."""
 
     FLAG = "flag"
     ENV = "env"
@@ -22,7 +22,10 @@ class Source(StrEnum):
     DOCS = "docs"
     STACK = "stack"
     MAKEFILE = "makefile"
+    TASK = "task"  # of just, Task or mise
     README = "readme"
+    CI = "ci"
+    SEAL = "seal"  # what the block was approved with
     NONE = "none"
 
 
@@ -50,10 +53,16 @@ class Command:
     fix: str | None = None
     candidates: tuple[str, ...] = ()
 
+    @property
+    def is_needless(self) -> bool:
+        """It is switched off, left to another suite, or a guess that came to nothing."""
+        is_meant = self.source is Source.CONFIG or self.declared is not None
+        return self.obstacle is Obstacle.ABSENT and is_meant
+
 
 @dataclass(frozen=True)
 class Suite:
-    """A folder with its own commands. A project without `[[suite]]` entries has one, at `.`."""
+    """A folder with its own commands. A project of one part has one, at `.`."""
 
     name: str
     folder: str  # relative to the project root

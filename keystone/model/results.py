@@ -93,6 +93,7 @@ class Channel(StrEnum):
     RUNNER = "runner"
     REPORT_FILE = "report_file"
     CONSOLE = "console"
+    EXIT_CODE = "exit_code"  # a script or a runner whose output we cannot read
     NONE = "none"
 
 
@@ -126,6 +127,7 @@ class SuiteRun:
     incomplete: str = ""  # why the report is not whole; empty when it is
     found_no_tests: bool = False  # the runner said so, which explains a non-zero exit
     stopped_early: bool = False  # it stopped at a failure, as with `-x`
+    failed_elsewhere: bool = False  # in a nested worktree, which explains a non-zero exit too
     focus: tuple[str, ...] = ()  # focus markers that hid tests, as `file:line` or a description
     other_copies: tuple[str, ...] = ()  # the project's code that was loaded from elsewhere
     coverage: LineCoverage = LineCoverage(unavailable="not measured")

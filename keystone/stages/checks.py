@@ -9,7 +9,7 @@ from keystone.evidence.criteria import rests_on_commands
 from keystone.evidence.linking import Linker
 from keystone.evidence.runs import as_evidence
 from keystone.gates.suites import run_tests
-from keystone.model.commands import Command, Kind, Obstacle, Source, Suite
+from keystone.model.commands import Kind, Obstacle, Suite
 from keystone.model.plans import Criterion, LinkKind
 from keystone.model.receipt import CommandEvidence
 from keystone.model.results import CommandRun, SuiteRun
@@ -30,7 +30,7 @@ def lack_of_command(suites: Iterable[Suite], criteria: Sequence[Criterion] = ())
             command.fix or "",
         )
         for name, command in commands
-        if not command.command and not (can_run and _is_switched_off(command))
+        if not command.command and not (can_run and command.is_needless)
     ]
 
 
@@ -80,10 +80,3 @@ def run_linked_commands(executor: Executor, criteria: Iterable[Criterion]) -> di
         for command in dict.fromkeys(commands)
         if not rewriting_part(command, Folder(root, root))
     }
-
-
-def _is_switched_off(command: Command) -> bool:
-    """By `test = ""`, or because a flag or a variable gave one command for the whole project."""
-    return command.obstacle is Obstacle.ABSENT and (
-        command.source is Source.CONFIG or not command.fix
-    )

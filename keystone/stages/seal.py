@@ -7,9 +7,10 @@ from keystone.ecosystems.sources.read import may_hold_tests, parse_tests
 from keystone.evidence import agreement as rules
 from keystone.evidence.linking import Linker, Past
 from keystone.gates.baseline import current_tests
+from keystone.gates.suites import find_suites
 from keystone.model.baseline import Baseline
 from keystone.model.block import Block, SealedCommand
-from keystone.model.commands import Kind, Suite
+from keystone.model.commands import Kind, Source, Suite
 from keystone.model.sources import TestFile
 from keystone.project.project import Project
 from keystone.stages.documents import read_agreement
@@ -19,6 +20,8 @@ from keystone.text.secrets import mask, secret_values
 from keystone.vcs.changes import changed_files
 from keystone.vcs.history import read_blobs, resolve
 
+_GIVEN = {Source.FLAG, Source.ENV, Source.CONFIG}
+
 
 def sealed_commands(suites: Iterable[Suite]) -> tuple[SealedCommand, ...]:
     return tuple(
@@ -26,10 +29,32 @@ def sealed_commands(suites: Iterable[Suite]) -> tuple[SealedCommand, ...]:
             suite.name,
             mask(text, secret_values(text)),
             digest(text, suite.folder, *suite.result_files),
+            suite.commands[Kind.TEST].source.value,
         )
         for suite in suites
         if (text := suite.commands[Kind.TEST].declared)
     )
+
+
+def suites_under_seal(
+    project: Project, block: Block, kinds: Sequence[Kind], test_flag: str | None
+) -> tuple[Suite, ...]:
+    """A block keeps its command where only our choice has moved, by a new file or a new release.
+
+    One that somebody wrote down, then or now, is compared with the seal instead.
+    """
+    suites = find_suites(project, kinds, test_flag)
+    sealed = block.seal.commands if block.seal and not block.closed else ()
+    now = sealed_commands(suites)
+    if len(sealed) != 1 or sealed[0].digest in {each.digest for each in now}:
+        return suites
+    [old], [entry, *others] = sealed, project.config.suites
+    written = _GIVEN | ({Source.DOCS} if old.source else set())
+    sources = {old.source, *(suite.commands[Kind.TEST].source for suite in suites)}
+    is_whole = digest(old.shown, entry.folder, *entry.result_files) == old.digest  # not masked
+    if others or not is_whole or sources & written:
+        return suites
+    return find_suites(project, kinds, None, sealed=old.shown)
 
 
 def with_new_commands(

@@ -12,7 +12,6 @@ from keystone.evidence.pinning import is_red, repin
 from keystone.evidence.runs import judge_run
 from keystone.gates.baseline import current_tests
 from keystone.gates.record import record_tests
-from keystone.gates.suites import find_suites
 from keystone.model.commands import Kind
 from keystone.model.gates import Tier
 from keystone.model.outcomes import Step
@@ -24,7 +23,13 @@ from keystone.project.executor import Executor, Progress
 from keystone.project.project import Project
 from keystone.stages import checks, documents
 from keystone.stages.pinned_files import edited_pins, pin_files
-from keystone.stages.seal import gather_past, sealed_baseline, sealed_commands, with_new_commands
+from keystone.stages.seal import (
+    gather_past,
+    sealed_baseline,
+    sealed_commands,
+    suites_under_seal,
+    with_new_commands,
+)
 from keystone.stages.work import Entry, deciding, open_work, record
 from keystone.text.clean import counted, listed
 
@@ -40,7 +45,7 @@ def pin_failing_tests(
     block, seal = work.block, work.block.seal
     assert seal
     agreement = documents.read_agreement(project, project.plan)
-    suites = find_suites(project, [Kind.TEST], test_command)
+    suites = suites_under_seal(project, block, [Kind.TEST], test_command)
     obstacles = [
         *checks.lack_of_command(suites, agreement.criteria),
         *rules.command_changes(seal.commands, sealed_commands(suites)),

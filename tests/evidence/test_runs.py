@@ -72,7 +72,8 @@ def test_reasons(run, expected):
 def test_green_means_exit_zero_a_whole_report_a_pass_and_no_fault(tests, status, **fields):
     run = run_of(*tests, status=status, **fields)
     faults = run.counts.failed or run.errors or run.incomplete or run.focus
-    is_green = status == 0 and run.counts.passed > 0 and not faults
+    has_passed = run.counts.passed > 0 or run.channel is Channel.EXIT_CODE
+    is_green = status == 0 and has_passed and not faults
 
     assert (judge_run(run) == ()) == is_green == evidence_line(run).startswith("pass: ")
     assert len(set(codes(run))) == len(codes(run))

@@ -15,11 +15,12 @@ from keystone.ecosystems.registry import is_foreign, names
 MAX_DEPTH = 10
 MAX_LOOKUPS = 500
 
-BUILT_IN = re.compile(
+_BUILT_IN = re.compile(
     r"[.:]|\[+|alias|builtin|cd|command|declare|echo|eval|exec|exit|export|false|hash|kill|let"
     r"|local|popd|printf|pushd|pwd|read|readonly|set|shift|shopt|source|test|time|trap|true|type"
     r"|typeset|ulimit|umask|unset|wait"
 )
+_IDLE = re.compile(r"[.:]|cat|cd|cp|echo|exit|export|ls|mkdir|printf|pwd|rm|set|sleep|touch|true")
 _OFFERS_TO_FIX = re.compile(
     r"""(?:fix|write|update)[\w-]{0,20}["']?(?:[)|]| \])|\$\{?\w{0,20}(?:FIX|UPDATE)""", re.I
 )
@@ -32,6 +33,7 @@ Inner = list[tuple[str, Folder]]
 class Step:
     simple: Simple
     folder: Folder  # where it runs
+    is_call: bool = False  # it only starts the steps that follow
 
 
 def expand(command: str, folder: Folder) -> tuple[Step, ...]:
@@ -53,6 +55,19 @@ def steps_of(command: str, folder: Folder) -> Iterator[Step]:
             yield Step(simple, folder)
 
 
+def leading_cd(command: str) -> tuple[str, str]:
+    """The folder of a `cd x &&` at the start, and the rest."""
+    first = next(iter(split_commands(command)), Simple(()))
+    if first.words[:1] != ("cd",) or first.then != "&&" or not command.startswith(first.text):
+        return ".", command
+    return first.words[-1], command.removeprefix(first.text).lstrip(" &")
+
+
+def does_work(step: Step) -> bool:
+    """Whether it may check something by itself, as `echo` and a call of a script do not."""
+    return not step.is_call and not all(map(_IDLE.fullmatch, step.simple.words[:1]))
+
+
 def first_program(command: str, folder: Folder) -> Step | None:
     """The first step, if the command cannot succeed without it and it is plain to read."""
     step = next(steps_of(command, folder), None)
@@ -60,7 +75,7 @@ def first_program(command: str, folder: Folder) -> Step | None:
         return None
     program = step.simple.words[0]
     elsewhere = any(variable.startswith(_SEARCH_PATHS) for variable in step.simple.variables)
-    unclear = elsewhere or BUILT_IN.fullmatch(program) or not is_literal(program)
+    unclear = elsewhere or _BUILT_IN.fullmatch(program) or not is_literal(program)
     return None if unclear else step
 
 
@@ -82,7 +97,7 @@ def _expand(
         if depth < MAX_DEPTH and next(budget, None) is not None:
             inner = _inner(words, step.folder) or (_further(words, step) if deep else [])
         if deep or not inner:
-            yield step
+            yield Step(step.simple, step.folder, bool(inner))
         for text, place in inner:
             yield from _expand(text, place, depth + 1, budget, deep)
 

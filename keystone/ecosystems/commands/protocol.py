@@ -12,6 +12,9 @@ class Found:
     command: str
     origin: str  # `package.json:7`
     last_resort: bool = False  # a mere convention: the Makefile and the README know better
+    guessed_arguments: bool = False  # so the project's own call of the tool knows better
+    optional: bool = False  # the project does not ask for it, so a missing tool is no fault
+    direct: str = ""  # the same check without its task runner, which would install things
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The tasks of just, Task and mise, read from their files."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -51,19 +51,31 @@ def _mise(folder: Folder, file: str) -> dict[str, Task]:
 
 
 # By the words that start a task: the runner's files, and their reader.
-RUNNERS: dict[str, tuple[tuple[str, ...], Callable[[Folder, str], dict[str, Task]]]] = {
+_RUNNERS: dict[str, tuple[tuple[str, ...], Callable[[Folder, str], dict[str, Task]]]] = {
     "just": (("justfile", "Justfile", ".justfile"), _just),
     "task": (("Taskfile*.y*ml", "taskfile*.y*ml"), _taskfile),
     "mise run": (("mise.toml", ".mise.toml"), _mise),
 }
 
 
+def line_of(folder: Folder, text: str, file: str) -> str:
+    """`file:line` of a task's text, since the parsers give no positions."""
+    return folder.search(re.escape(text), file) or f"{folder.shown(file)}:1"
+
+
+def task_files(folder: Folder) -> Iterator[tuple[str, str, dict[str, Task]]]:
+    """For each runner that has a file here: the words that start a task, the file, its tasks."""
+    for runner, (files, read) in _RUNNERS.items():
+        if file := folder.first(*files):
+            yield runner, file, read(folder, file)
+
+
 def task_lines(words: Words, folder: Folder) -> list[tuple[str, Folder]]:
     """What `just X`, `task X` or `mise run X` would run, and where."""
-    runner = next((each for each in RUNNERS if words[:1] == (each.split()[0],)), None)
-    if not runner or not (file := folder.first(*RUNNERS[runner][0])):
-        return []
     name = next((word for word in words[1:] if word != "run"), "default")
-    task = RUNNERS[runner][1](folder, file).get(name, Task([], []))
-    needed = [(f"{runner} {other}", folder) for other in task.needs]
-    return needed + [(line, folder.below(task.folder)) for line in task.lines]
+    may_be_one = words and any(runner.startswith(words[0]) for runner in _RUNNERS)
+    for runner, _, tasks in task_files(folder) if may_be_one else ():
+        if runner.split()[0] == words[0] and (task := tasks.get(name)):
+            needed = [(f"{runner} {other}", folder) for other in task.needs]
+            return needed + [(line, folder.below(task.folder)) for line in task.lines]
+    return []

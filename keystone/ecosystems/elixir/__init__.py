@@ -44,6 +44,7 @@ ECOSYSTEM = Ecosystem(
         ),
         formatters="mix format(?: |$)",
         confirm=part("commands.not_fetched"),
+        installs=r"mix deps\.get",
     ),
     Running(
         prepare=(part("runner.prepare"),),

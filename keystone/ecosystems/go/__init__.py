@@ -33,7 +33,14 @@ ECOSYSTEM = Ecosystem(
         finders=(part("commands.find"),),
         programs="go",
         tools=(
-            Tool(Kind.TEST, "go test", _VALUES, r" --?(?:run|tags)\b", " -short", _EVERYTHING),
+            Tool(
+                Kind.TEST,
+                "go test",
+                _VALUES,
+                r" --?run\b| --?tags[ =]\S*(?:integration|e2e)",
+                " -short",
+                _EVERYTHING,
+            ),
             Tool(Kind.LINT, "golangci-lint run|go vet|staticcheck"),
             Tool(Kind.BUILD, "go build", _VALUES, needs=_EVERYTHING),
         ),
@@ -41,6 +48,12 @@ ECOSYSTEM = Ecosystem(
         formatters="(?:(?:go|golangci-lint) fmt|go fix)(?: |$)",
         rewriting_flags={"gofmt goimports gofumpt": "-w"},
         builds={r"go build \./\.\.\.": "go build -o /dev/null ./..."},
+        installs="go (?:get|install|mod (?:download|tidy))",
+        install_lines={
+            "golangci-lint": "go install"
+            " github.com/golangci/golangci-lint/v2/cmd/golangci-lint@latest"
+        },
+        includes=part("commands.includes"),
     ),
     Running(
         watchers={"go.sh": "go"},

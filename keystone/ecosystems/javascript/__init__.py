@@ -65,6 +65,9 @@ ECOSYSTEM = Ecosystem(
         also_starts=part("package_scripts.in_workspaces"),
         undeclared=part("tools.undeclared_script"),
         confirm=part("tools.missing_package"),
+        installs="(?:npm|pnpm|yarn|bun) (?:install|ci|i)",
+        install_lines={name: f"npm install -g {name}" for name in ("pnpm", "yarn", "bun")},
+        includes=part("package_scripts.includes"),
     ),
     Running(
         prepare=(part("node.prepare"), part("bun.prepare")),

@@ -24,7 +24,7 @@ _LOCKFILES = {
     "pnpm-workspace.yaml": "pnpm",
 }
 _SCRIPTS = {
-    Kind.TEST: ("test",),
+    Kind.TEST: ("test", "test:unit", "test:run", "test:ci"),
     Kind.LINT: ("lint", "lint:check", "check:lint"),
     Kind.TYPECHECK: ("typecheck", "type-check", "check-types", "check:types", "test:types", "tsc"),
     Kind.BUILD: ("build",),

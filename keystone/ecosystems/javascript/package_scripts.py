@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from keystone.ecosystems.commands.expand import Inner
-from keystone.ecosystems.commands.folder import Folder
+from keystone.ecosystems.commands.folder import Folder, entries, texts
 from keystone.ecosystems.commands.wrappers import (
     ScriptCall,
     Words,
@@ -101,12 +101,34 @@ def in_workspaces(words: Words, folder: Folder) -> Iterator[tuple[str, Folder]]:
     names: Words = (call.name,) if call and call.in_workspaces else ()
     if tool_words(words)[0] in ("turbo", "lerna", "nx", "workspaces"):
         names = words[1:]
-    for pattern in (f"*/{MANIFEST}", f"*/*/{MANIFEST}") if names else ():
-        for manifest in folder.matching(pattern):
-            package = folder.below(manifest).below("..")
-            if not re.match(r"node_modules/|\.", manifest):
-                for name in filter(scripts_in(package).__contains__, names):
-                    yield f"npm run '{name}'", package
+    only = option_value(words, (*_WORKSPACE_OPTIONS, "-w")) or ""
+    packages = workspace_packages(folder) if names else []
+    named = [x for x in packages if x == folder.below(only) or x.json(MANIFEST).get("name") == only]
+    for package in named or packages:
+        for name in filter(scripts_in(package).__contains__, names):
+            yield f"npm run '{name}'", package
+
+
+def workspace_packages(folder: Folder) -> list[Folder]:
+    """Where the manifests name none, the packages up to two folders down."""
+    globs = _workspace_globs(folder) or ["*", "*/*"]
+    forms = (
+        form for glob in globs for form in (glob.replace("**", "*"), glob.replace("**", "*/*"))
+    )
+    found = (path for form in forms for path in folder.matching(f"{form}/{MANIFEST}"))
+    ours = (path for path in dict.fromkeys(found) if "node_modules/" not in path)
+    return [folder.below(path).below("..") for path in ours]
+
+
+def includes(outer: Folder, inner: Folder) -> bool:
+    return bool(_workspace_globs(outer)) and inner in workspace_packages(outer)
+
+
+def _workspace_globs(folder: Folder) -> list[str]:
+    listed = folder.json(MANIFEST).get("workspaces")
+    if folder.has("pnpm-workspace.yaml"):
+        listed = folder.yaml("pnpm-workspace.yaml")
+    return [x for x in texts(entries(listed).get("packages", listed)) if not x.startswith("!")]
 
 
 def nearest_package(folder: Folder) -> Folder:

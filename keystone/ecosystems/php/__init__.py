@@ -52,6 +52,7 @@ ECOSYSTEM = Ecosystem(
         script_call=part("scripts.script_call"),
         stands_for=part("scripts.stands_for"),
         confirm=part("commands.not_installed"),
+        installs="composer (?:install|update)",
     ),
     Running(
         prepare=(part("runner.prepare"),),

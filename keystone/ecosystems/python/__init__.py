@@ -45,10 +45,14 @@ ECOSYSTEM = Ecosystem(
                 excludes=r" (?:-m not |--ignore|--deselect)",
             ),
             Tool(Kind.TEST, r"unittest(?: discover)?", "-p -t", selects=" -k"),
-            Tool(Kind.TEST, r"(?:python )?(?:\./)?manage\.py test", selects=" (?:-k|--tag)"),
+            Tool(
+                Kind.TEST,
+                r"(?:(?:python )?(?:\./)?manage\.py|django(?:-admin)?) test",
+                selects=" (?:-k|--tag)",
+            ),
             Tool(Kind.TEST, r"hatch test"),
             Tool(Kind.TEST, r"tox(?= $)"),
-            Tool(Kind.LINT, "ruff check|flake8|pylint", selects=" --select"),
+            Tool(Kind.LINT, "ruff check|flake8|pylint", selects=" --(?:select|exit-zero)"),
             Tool(Kind.TYPECHECK, "mypy", needs=r"^mypy$| [^-]"),
             Tool(Kind.TYPECHECK, "(?:based)?pyright|ty check|pyrefly check"),
             Tool(Kind.BUILD, "(?:uv|poetry|hatch) build"),
@@ -68,6 +72,17 @@ ECOSYSTEM = Ecosystem(
             "uv build": "{command} --out-dir {scratch}",
         },
         confirm=part("tools.missing_python_tool"),
+        installs=r"(?:uv )?pip3? install|(?:uv|pdm|rye) (?:sync|venv)|venv|virtualenv"
+        r"|(?:poetry|pipenv|pdm) install|mypy .*--install-types",
+        install_lines={
+            **{name: f"pipx install {name}" for name in ("uv", "poetry", "pdm", "hatch", "tox")},
+            **{
+                name: f"pip install {name}"
+                for name in ("pytest", "ruff", "flake8", "mypy", "pyright")
+            },
+        },
+        includes=part("suite_command.includes"),
+        tasks=part("tox.tasks"),
     ),
     Running(
         prepare=(part("runner.prepare"),),

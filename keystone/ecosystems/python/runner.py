@@ -1,12 +1,14 @@
 """pytest and unittest, which report through the `sitecustomize` module in `injected/`."""
 
 import os
+import shlex
 from dataclasses import replace
 from pathlib import Path
 
 from keystone.ecosystems.python.coverage import read_coverage
 from keystone.ecosystems.python.other_copies import other_copies
 from keystone.ecosystems.running.journal import open_journals, read_journals
+from keystone.ecosystems.running.nested import nested_worktrees
 from keystone.ecosystems.running.protocol import Launch, Report
 from keystone.ecosystems.running.shims.keep import keep_entry
 
@@ -15,6 +17,10 @@ PROGRAMS = ("python", "python3", "pytest", "coverage", "uv", "poetry", "pdm", "p
 
 
 def prepare(launch: Launch) -> Launch:
+    # pytest would stop at the second module of one name, so dropping results would be too late.
+    if ignored := shlex.join(f"--ignore={place}" for place in nested_worktrees(launch.root)):
+        options = f"{launch.env.get('PYTEST_ADDOPTS', '')} {ignored}"
+        launch = replace(launch, env=launch.env | {"PYTEST_ADDOPTS": options})
     return keep_entry(open_journals(launch), "PYTHONPATH", str(INJECTED), os.pathsep, PROGRAMS)
 
 

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.commands.protocol import Problem
 from keystone.ecosystems.commands.wrappers import Words, program_name, unwrap
+from keystone.ecosystems.running.environment import project_env
 from keystone.model.commands import Obstacle
 
 PROBE_SECONDS = 20
@@ -37,6 +38,13 @@ def missing_python_tool(words: Words, folder: Folder, env: Mapping[str, str]) ->
         remedy = "run `uv sync`, with the extra or group that has the tool"
         return _managed(tool, _uv_python(folder, env), folder, env, remedy)
     return None
+
+
+def is_installed(module: str, folder: Folder) -> bool:
+    env = project_env(folder.path, folder.root)
+    python = shutil.which("python", path=env.get("PATH"))
+    done = _ask((python, "-c", _PROBE, module), folder, env) if python else None
+    return done is not None and done.returncode == 0
 
 
 def _managed(

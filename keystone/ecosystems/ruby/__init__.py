@@ -40,6 +40,8 @@ ECOSYSTEM = Ecosystem(
         formatters="rake .*rubocop:auto_?correct",
         rewriting_flags={"rubocop": "-a -A -x"},
         confirm=part("commands.missing_task"),
+        installs="(?:bundle|gem) install",
+        install_lines={"bundle": "gem install bundler"},
     ),
     Running(
         prepare=(part("runner.prepare"),),

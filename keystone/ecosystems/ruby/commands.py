@@ -26,8 +26,10 @@ def _test(folder: Folder) -> Found | None:
         return Found("bundle exec rspec", origin)
     if origin := folder.sign("bin/rails"):
         return Found("bin/rails test", origin)
-    if (origin := _gem(folder, "(?:minitest|test-unit)")) and folder.has("test"):
-        return Found("bundle exec rake test", origin)
+    origin = folder.search("TestTask", "Rakefile") or _gem(folder, "(?:minitest|test-unit)")
+    if origin and folder.has("test"):
+        has_rake = folder.first("[Rr]akefile*", "Rakefile", "rakelib")
+        return Found("bundle exec rake test", origin, last_resort=not has_rake)
     return None
 
 

@@ -1,14 +1,20 @@
 """The console, as the weakest evidence: only for a command in which no known runner started."""
 
+import os
 import re
 
-from keystone.ecosystems.registry import pattern
+from keystone.ecosystems.commands.expand import does_work, everything_started
+from keystone.ecosystems.commands.folder import Folder
+from keystone.ecosystems.commands.roles import tool_in
+from keystone.ecosystems.commands.wrappers import unwrap
+from keystone.ecosystems.registry import pattern, starting
 from keystone.ecosystems.running.formats import tap
 from keystone.ecosystems.running.formats.lines import read_lines
 from keystone.ecosystems.running.merge import merge_reports
 from keystone.ecosystems.running.protocol import Launch
 from keystone.ecosystems.running.scripts import script_text
 from keystone.ecosystems.running.summaries import Summary, read_summaries
+from keystone.model.commands import Kind
 from keystone.model.results import Channel, CommandRun, SuiteRun
 
 # Ways to start a runner out of our reporters' sight. Without one, a summary in the words of a
@@ -25,10 +31,11 @@ _NO_TESTS = re.compile(
 _TAP_START = re.compile(r"TAP version \d+$|1\.\.\d+\s*(?:#.*)?$")
 
 
-def read_console(process: CommandRun, launch: Launch) -> SuiteRun:
+def read_console(process: CommandRun, launch: Launch, is_written_down: bool = False) -> SuiteRun:
     """What the log says, unless the command could have printed that without running a test."""
     scripts = script_text(launch)
-    summaries = [s for s in read_summaries(launch.log) if _is_credible(s, scripts)]
+    printed = list(read_summaries(launch.log))
+    summaries = [s for s in printed if _is_credible(s, scripts)]
     if summaries:
         return SuiteRun(
             process,
@@ -40,7 +47,26 @@ def read_console(process: CommandRun, launch: Launch) -> SuiteRun:
         )
     if _prints_tap(launch, scripts):
         return merge_reports(process, [tap.read_tap(read_lines(launch.log))], Channel.CONSOLE, ())
-    return SuiteRun(process, found_no_tests=any(map(_NO_TESTS.search, read_lines(launch.log))))
+    if any(map(_NO_TESTS.search, read_lines(launch.log))):
+        return SuiteRun(process, found_no_tests=True)
+    is_made_up = printed or any(map(_TAP_START.match, read_lines(launch.log)))
+    counts = not is_made_up and _is_unknown_runner(launch, is_written_down)
+    return SuiteRun(process, channel=Channel.EXIT_CODE if counts else Channel.NONE)
+
+
+def _is_unknown_runner(launch: Launch, is_written_down: bool) -> bool:
+    """Whether something ran that may be tests, and no runner was named that would have reported."""
+    steps = everything_started(launch.command, Folder(launch.root, launch.folder))
+    calls = [(step, tool_in(step.simple.words)) for step in steps if does_work(step)]
+    if any(known and known[1].kind is Kind.TEST for _, known in calls):
+        return False
+    for step in (step for step, known in calls if not known):
+        words = unwrap(step.simple.words)
+        is_script = any(os.path.isfile(step.folder.path / word) for word in words[1:2])
+        is_about_tests = is_written_down or re.search("(?i)test|spec", step.simple.text)
+        if is_about_tests and (is_script or not starting(words[0])):
+            return True
+    return False
 
 
 def _is_credible(summary: Summary, scripts: str) -> bool:

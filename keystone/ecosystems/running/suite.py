@@ -8,19 +8,24 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from keystone.ecosystems.commands.expand import expand
+from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.protocol import Ecosystem
 from keystone.ecosystems.registry import language_of
 from keystone.ecosystems.running.environment import project_env
 from keystone.ecosystems.running.merge import merge_coverage, merge_reports
+from keystone.ecosystems.running.nested import without_nested
 from keystone.ecosystems.running.protocol import Launch, Report
 from keystone.ecosystems.running.runners import collect, ecosystems_in, prepare
 from keystone.errors import KeystoneError
-from keystone.model.commands import Suite
+from keystone.model.commands import Kind, Source, Suite
 from keystone.model.results import Channel, Counts, LineCoverage, SuiteRun
 from keystone.system.process import Progress, run_process
 from keystone.text.files import read_bytes
 from keystone.text.secrets import mask, secret_values
 from keystone.vcs.files import project_files
+
+_CUT_SHORT = "tests in a git worktree inside the project failed, and may have stopped the rest"
 
 
 def run_suite(
@@ -46,7 +51,7 @@ def run_suite(
             launch.command, cwd=folder, env=launch.env, log=log, timeout=timeout, progress=progress
         )
         process = replace(process, command=mask(command, secrets))
-        reports = list(collect(launch, ecosystems))
+        reports, failed_elsewhere = without_nested(list(collect(launch, ecosystems)), root)
         if reports or suite.result_files:
             channel = Channel.RUNNER if reports else Channel.REPORT_FILE
             reports += _from_files(launch, suite, started_ns, reports)
@@ -54,9 +59,16 @@ def run_suite(
         else:
             from keystone.ecosystems.running.console import read_console
 
-            run = read_console(process, launch)
+            run = read_console(process, launch, _is_written_down(suite))
         lines = _coverage(launch, suite, reports, started_ns) if coverage else run.coverage
-    return replace(run, folder=suite.folder, coverage=lines)
+    if failed_elsewhere and (run.stopped_early or len(expand(command, Folder(root, folder))) > 1):
+        run = replace(run, incomplete=run.incomplete or _CUT_SHORT)
+    return replace(run, folder=suite.folder, coverage=lines, failed_elsewhere=failed_elsewhere)
+
+
+def _is_written_down(suite: Suite) -> bool:
+    test = suite.commands.get(Kind.TEST)
+    return test is not None and test.source not in (Source.FLAG, Source.ENV, Source.STACK)
 
 
 @contextmanager

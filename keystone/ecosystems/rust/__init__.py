@@ -41,6 +41,9 @@ ECOSYSTEM = Ecosystem(
         ),
         task_runners="cargo xtask",
         formatters="(?:rustfmt|cargo (?:fmt|fix|insta accept))(?: |$)",
+        installs="cargo install|rustup",
+        install_lines={"cargo": "rustup default stable"},
+        includes=part("commands.includes"),
     ),
     Running(
         watchers={"cargo.sh": "cargo"},

@@ -18,8 +18,12 @@ def find(folder: Folder, kind: Kind) -> Found | None:
         )
     if not origin or kind not in _SUBCOMMANDS:
         return None
-    scope = " --workspace" if folder.search(r"^\[workspace[].]", _MANIFEST) else ""
+    scope = " --workspace" if includes(folder, folder) else ""
     return Found(f"cargo {_SUBCOMMANDS[kind]}{scope}", origin)
+
+
+def includes(outer: Folder, _: Folder) -> bool:
+    return "workspace" in outer.toml(_MANIFEST)
 
 
 def keep_going(simple: Simple) -> str | None:

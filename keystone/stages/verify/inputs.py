@@ -10,7 +10,6 @@ from keystone.errors import KeystoneError
 from keystone.evidence.agreement import Agreement, without
 from keystone.evidence.conformance import assess, cited_paths, with_unaudited
 from keystone.evidence.waivers import in_force
-from keystone.gates.suites import find_suites
 from keystone.model.baseline import Baseline
 from keystone.model.block import Block, SealedCommand
 from keystone.model.commands import Kind, Suite
@@ -23,7 +22,7 @@ from keystone.plans.read import read_plan
 from keystone.project.project import Project
 from keystone.reports.verify_markdown import HEADING
 from keystone.stages import documents, freshness
-from keystone.stages.seal import base_of, sealed_baseline, sealed_commands
+from keystone.stages.seal import base_of, sealed_baseline, sealed_commands, suites_under_seal
 from keystone.stages.verify.request import Request
 from keystone.stages.work import Work, open_work
 from keystone.store import telemetry
@@ -93,7 +92,7 @@ def gather(project: Project, request: Request) -> Inputs:
     written = documents.read_agreement(project, plan if exists else None)
     kinds = list(Kind) if request.full else [Kind.TEST, Kind.COVERAGE]
     kinds = [kind for kind in kinds if request.coverage or kind is not Kind.COVERAGE]
-    suites = find_suites(project, kinds, request.test_command)
+    suites = suites_under_seal(project, block, kinds, request.test_command)
     base = merge_base(root, request.base) if request.base else None
     at_base = documents.agreement_at(project, plan, base) if base and not block.seal else None
     left_over = documents.left_over(at_base, written) if at_base else Contract()

@@ -30,7 +30,11 @@ def test_each_source_gives_way_to_the_one_before(tmp_path, monkeypatch):
 
     assert winner({}) == (Source.NONE, None, "")
     assert winner({"README.md": "## Tests\n\n    tox\n"}) == (Source.README, "tox", "README.md:3")
-    assert winner({"Makefile": "\ntest:\n"}) == (Source.MAKEFILE, "make test", "Makefile:2")
+    assert winner({"Makefile": "\ntest:\n\tgo test ./...\n"}) == (
+        Source.MAKEFILE,
+        "make test",
+        "Makefile:2",
+    )
     assert winner({"go.mod": ""}) == (Source.STACK, "go test ./...", "go.mod:1")
     assert winner({"AGENTS.md": "Run `just test`"}) == (Source.DOCS, "just test", "AGENTS.md:1")
     assert winner({CONFIG_FILE: 'commands.test = "a"'}) == (Source.CONFIG, "a", f"{CONFIG_FILE}:1")
@@ -45,10 +49,11 @@ def test_a_command_that_fails_confirmation_does_not_fall_through(tmp_path):
     assert command.obstacle is Obstacle.UNDECLARED
 
 
-def test_two_stacks_are_ambiguous_until_the_offered_line_is_used(tmp_path):
-    command = resolved(tmp_path, package({"test": "jest"}) | {"pytest.ini": ""})
+def test_rivals_for_the_same_code_are_ambiguous_until_the_offered_line_is_used(tmp_path):
+    notes = "- `npm run test:unit`\n- `npm run test:integration`"
+    command = resolved(tmp_path, package() | {"AGENTS.md": notes})
     assert command.obstacle is Obstacle.AMBIGUOUS
-    assert command.candidates == ("CI=true npm run test", "python -m pytest")
+    assert command.candidates == ("npm run test:unit", "npm run test:integration")
     line = command.fix.split("`")[1]
     assert (
         resolved(tmp_path, {CONFIG_FILE: f"[commands]\n{line}"}).declared == command.candidates[0]
@@ -63,8 +68,7 @@ def test_the_builds_of_two_stacks_both_run(tmp_path):
 
 def test_each_folders_linter_starts_from_the_root_and_is_confirmed(tmp_path):
     files = {"AGENTS.md": "- `cd a && make lint`\n- `cd b && make lint`", "a/Makefile": "lint:\n"}
-    stopped = resolved(tmp_path, files, "lint")
-    assert (stopped.command, stopped.reason) == (None, "there is no folder b")
+    assert resolved(tmp_path, files, "lint").command == "cd a && make lint"
     both = resolved(tmp_path, {"b/Makefile": "lint:\n"}, "lint")
     assert both.command == "(cd a && make lint) && (cd b && make lint)"
 
@@ -72,7 +76,7 @@ def test_each_folders_linter_starts_from_the_root_and_is_confirmed(tmp_path):
 def test_a_missing_builder_names_both_ways_out(tmp_path):
     venv.create(tmp_path / ".venv", symlinks=True)
     command = resolved(tmp_path, {"setup.py": ""}, "build")
-    assert command.obstacle is Obstacle.TOOL_MISSING
+    assert command.obstacle is Obstacle.ABSENT
     assert "pip install build" in command.fix
     assert 'build = ""' in command.fix
     assert (

@@ -7,11 +7,11 @@ from keystone.ecosystems.commands.confirm import undeclared
 from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.commands.instructions import wording
 from keystone.ecosystems.commands.instructions.files import Document
-from keystone.ecosystems.commands.instructions.mentions import Mention, has_manifest, mentions_in
-from keystone.ecosystems.commands.instructions.roles import ANY_STACK, Fit, role_of
+from keystone.ecosystems.commands.instructions.mentions import Mention, mentions_in
 from keystone.ecosystems.commands.instructions.snippets import snippets_in
 from keystone.ecosystems.commands.protocol import Found
 from keystone.ecosystems.commands.rewriting import rewriting_part
+from keystone.ecosystems.commands.roles import ANY_STACK, Fit, has_manifest, role_of
 from keystone.ecosystems.commands.shell import split_commands
 from keystone.ecosystems.commands.wrappers import Words, program_name, script_call
 from keystone.model.commands import Kind
@@ -20,7 +20,9 @@ from keystone.model.commands import Kind
 class Advice:
     """What some documents say to run, and not to run."""
 
-    def __init__(self, documents: Sequence[Document], folder: Folder, readme: bool) -> None:
+    def __init__(
+        self, documents: Sequence[Document], folder: Folder, readme: bool, parts: Sequence[Folder]
+    ) -> None:
         snippets = [snippet for document in documents for snippet in snippets_in(document)]
         self._folder = folder
         self._bans = {
@@ -30,7 +32,7 @@ class Advice:
         }
         self._mentions = [
             mention
-            for mention in mentions_in(snippets, folder)
+            for mention in mentions_in(snippets, folder, parts)
             if wording.is_offered(mention.snippet)
             and not wording.warns(mention.snippet)
             and (not readme or wording.is_about_development(mention.snippet))
@@ -66,7 +68,7 @@ class Advice:
             return []
         usual = [split_commands(found.command)[-1].words for found in conventional]
         return [
-            Found(mention.command, mention.snippet.origin, mention.role.fit <= Fit.WIDER)
+            Found(mention.command, mention.snippet.origin, _is_doubtful(mention))
             for group in _groups(usable)
             for mention in _best_of(group, usual)[: None if kind is Kind.TEST else 1]
         ]
@@ -94,6 +96,12 @@ class Advice:
     def _is_at_home(self, mention: Mention) -> bool:
         family = mention.role.family
         return family == ANY_STACK or has_manifest(self._folder.below(mention.place), family)
+
+
+def _is_doubtful(mention: Mention) -> bool:
+    """A task or a script that the text gives as the tests is not, whatever it is called."""
+    fit = mention.role.fit
+    return fit < Fit.WIDER or (fit is Fit.WIDER and mention.role.family != ANY_STACK)
 
 
 def _groups(mentions: list[Mention]) -> list[list[Mention]]:

@@ -53,8 +53,8 @@ def instruction_files(folder: Folder) -> list[Document]:
 
 def readme(folder: Folder) -> list[Document]:
     """A README in an old encoding is no reason to stop, so it is read leniently."""
-    paths = [path for name in _READMES if (path := _named(folder.path, name))]
-    return [Document(folder.shown(path.name), folder.text(path.name)) for path in paths[:1]]
+    paths = [path for name in (*_READMES, "contributing.md") if (path := _named(folder.path, name))]
+    return [Document(folder.shown(path.name), folder.text(path.name)) for path in paths]
 
 
 def _imports(text: str) -> list[str]:

@@ -1,17 +1,25 @@
 """The commands that a document offers, each in the folder where it is meant to run."""
 
+import os
 import posixpath
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from keystone.ecosystems.commands.confirm import undeclared
 from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.commands.instructions import wording
-from keystone.ecosystems.commands.instructions.roles import ANY_STACK, Fit, Role, role_of
 from keystone.ecosystems.commands.instructions.snippets import Snippet
-from keystone.ecosystems.commands.instructions.tools import MANIFESTS
+from keystone.ecosystems.commands.roles import (
+    ANY_STACK,
+    Fit,
+    Role,
+    has_manifest,
+    role_of,
+    unknown_role,
+)
 from keystone.ecosystems.commands.shell import Simple, split_commands
 from keystone.model.commands import Kind
 
@@ -32,34 +40,33 @@ class Mention:
     alone: bool  # not cut out of a longer chain
 
 
-def mentions_in(snippets: list[Snippet], folder: Folder) -> Iterator[Mention]:
+def mentions_in(
+    snippets: list[Snippet], folder: Folder, parts: Sequence[Folder]
+) -> Iterator[Mention]:
     for _, section in groupby(snippets, lambda snippet: snippet.headings):
-        shell = _Shell(folder)
+        shell = _Shell(folder, parts)
         for _, block in groupby(
             section, lambda line: object() if line.fence is None else line.fence
         ):
             lines = list(block)
             for snippet in lines:
-                yield from shell.read(snippet)
+                yield from shell.read(snippet, snippet is lines[-1])
             shell.exports = []
             if not all(re.fullmatch(r"cd [^&;]+", line.code) for line in lines):
                 shell.place = None  # a `cd` reaches the next block only as a step of its own
 
 
-def has_manifest(folder: Folder, family: str) -> bool:
-    return folder.first(*MANIFESTS.get(family, ())) is not None
-
-
 class _Shell:
     """Follows the `cd` and `export` lines of one section, as a reader typing them would."""
 
-    def __init__(self, folder: Folder) -> None:
+    def __init__(self, folder: Folder, parts: Sequence[Folder]) -> None:
         self.folder = folder
+        self.parts = [each for each in parts if folder.path in each.path.parents]
         self.place: str | None = None
         self.cloned = False
         self.exports: list[str] = []
 
-    def read(self, snippet: Snippet) -> Iterator[Mention]:
+    def read(self, snippet: Snippet, is_last: bool) -> Iterator[Mention]:
         line = split_commands(re.sub(r"<[^<>]*>", _UNKNOWN, snippet.code))
         work = [simple for simple in line if simple.words[:1] not in (("cd",), ("source",))]
         plain = all(simple.then in ("", "&&", ";", ")") for simple in line)
@@ -71,8 +78,8 @@ class _Shell:
                 self.cloned = True
             elif simple.words[:1] == ("export",) and not _SAMPLE.search(simple.text):
                 self.exports.append(simple.text.removeprefix("export").strip())
-            elif role := _role(simple, snippet):
-                place = self._place_for(role, snippet)
+            elif role := _role(simple, snippet, is_last and simple is line[-1]):
+                place = self._place_for(role, simple, snippet)
                 move = [f"cd {shlex.quote(place)}"] if place != "." else []
                 own = " ".join((*self.exports, simple.text))
                 command, worked = " && ".join((*move, *_build_before(simple, work), own)), True
@@ -96,7 +103,7 @@ class _Shell:
             self.place = posixpath.normpath(target)
         self.cloned = False
 
-    def _place_for(self, role: Role, snippet: Snippet) -> str:
+    def _place_for(self, role: Role, simple: Simple, snippet: Snippet) -> str:
         """After no `cd`, or one to a folder that it cannot run in, the words around it tell."""
         is_lost = self.place and self.folder.has(self.place) and not self._fits(self.place, role)
         if role.folder != "." or (self.place and not is_lost):
@@ -107,21 +114,34 @@ class _Shell:
         # "### Backend", with the only manifest in backend/.
         words = re.findall(r"\w[\w/-]*\w", " ".join((context, *reversed(snippet.headings))))
         named = (".", *(name for word in words for name in (word.lower(), word)))
-        homes = (name for name in named if has_manifest(self.folder.below(name), role.family))
-        return next(homes, self.place or ".")
+        homes = [name for name in named if has_manifest(self.folder.below(name), role.family)]
+        homes.sort(key=lambda name: bool(undeclared(simple.words, self.folder.below(name))))
+        own = [each for each in self.parts if has_manifest(each, role.family)]
+        is_sole = len(own) == 1 and role.family != ANY_STACK and not self.folder.first("test*/")
+        sole = os.path.relpath(own[0].path, self.folder.path) if is_sole else "."
+        return next(iter(homes), self.place or sole)
 
     def _fits(self, place: str, role: Role) -> bool:
         return role.family == ANY_STACK or has_manifest(self.folder.below(place), role.family)
 
 
-def _role(simple: Simple, snippet: Snippet) -> Role | None:
-    """Where a command's own words leave doubt, its description decides."""
-    role = role_of(simple.words)
+def _role(simple: Simple, snippet: Snippet, is_last: bool) -> Role | None:
+    """Where a command's own words leave doubt, its description decides.
+
+    The lines above the last of a block may only prepare for the tests that it speaks of.
+    """
+    known = role_of(simple.words)
+    role = known or unknown_role(simple.words)
     if not role or role.fit is not Fit.WIDER:
         return role
+    names_tests = any(re.fullmatch(r"(?:run)?tests?", word) for word in simple.words[1:2])
+    if not (known or names_tests or (snippet.listed and (is_last or snippet.after))):
+        return None
+    is_titled = (names_tests or (known and not role.kind)) and wording.is_under_tests(snippet)
     if wording.says_just_tests(snippet):
         return replace(role, kind=Kind.TEST, fit=Fit.VARIANT)
-    return replace(role, kind=Kind.TEST) if role.kind or wording.says_whole_suite(snippet) else None
+    is_said = wording.says_whole_suite(snippet) and (known or wording.says_to_run(snippet))
+    return replace(role, kind=Kind.TEST) if role.kind or is_said or is_titled else None
 
 
 def _build_before(simple: Simple, work: list[Simple]) -> list[str]:

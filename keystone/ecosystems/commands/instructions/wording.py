@@ -39,8 +39,11 @@ _WHOLE = _pattern(
     r"[ -](?:tests?|specs?|suite)|(?:全て|すべて)のテスト|(?:所有|全部)测试"
 )
 _JUST_TESTS = _pattern(
-    r"\W*(?:(?:to )?runs? )?(?:the |all |full |whole )*(?:tests?|specs)(?: suite)?"
+    r"\W*(?:(?:to )?run(?:s|ning)? )?(?:the |all |full |whole )*(?:tests?|testing|specs)(?: suite)?"
     r"(?: \(\w+\)| with)?\W*"
+)
+_RUNS_TESTS = _pattern(
+    r"^\W*(?:(?:to|always|you can) )?(?:runs?|execute|all|full)\b(?!.*(?: pass|\bnot ))"
 )
 _NARROW = _pattern(
     r"^[^(,;]*\b(?:single(?![ -](?:run|pass))|specific|individual|focused|one (?:test|file)"
@@ -77,6 +80,17 @@ def says_whole_suite(snippet: Snippet) -> bool:
 
 def says_just_tests(snippet: Snippet) -> bool:
     return _JUST_TESTS.fullmatch(_label(snippet)) is not None
+
+
+def says_to_run(snippet: Snippet) -> bool:
+    """Whether it is given as the way to run them, and not as a step before or after them."""
+    return _RUNS_TESTS.search(_label(snippet)) is not None
+
+
+def is_under_tests(snippet: Snippet) -> bool:
+    """Whether nothing describes it but a heading such as "Testing"."""
+    is_bare = snippet.listed and not _label(snippet)
+    return is_bare and any(map(_JUST_TESTS.fullmatch, snippet.headings[-1:]))
 
 
 def says_narrow(snippet: Snippet) -> bool:

@@ -4,20 +4,33 @@ import re
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
-from keystone.ecosystems.commands.instructions.tools import TOOLS
+from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.commands.makefile import make_call
 from keystone.ecosystems.commands.wrappers import (
     Words,
     program_name,
     script_call,
     skip_options,
+    tool_words,
     unwrap,
 )
 from keystone.ecosystems.protocol import Tool
-from keystone.ecosystems.registry import names, pattern, starting
+from keystone.ecosystems.registry import ECOSYSTEMS, names, pattern, starting
 from keystone.model.commands import Kind
 
 ANY_STACK = "tasks"  # Make and its like may run the tests of every stack in the project
+
+# By family: an ecosystem's name, or `other` for those of which we know only the command.
+_MANIFESTS = {
+    **{x.name: f"{x.files.manifests} {x.commands.signs}" for x in ECOSYSTEMS},
+    "other": "Package.swift deno.json* build.zig build.sbt",
+    ANY_STACK: "[Mm]akefile* Rakefile [Jj]ustfile* Taskfile* *mise.toml script*",
+}
+_TOOLS = (
+    *((each.name, tool) for each in ECOSYSTEMS for tool in each.commands.tools),
+    ("other", Tool(Kind.TEST, r"(?:swift|deno|zig build|sbt) test")),
+    ("other", Tool(Kind.BUILD, "(?:swift|zig) build")),
+)
 
 
 class Fit(IntEnum):
@@ -67,10 +80,41 @@ _HARMLESS_ARGUMENT = re.compile(r"--[\w-]+(?:=.*)?|-[vqxs]+")
 _WHOLE_TREE = re.compile(
     r"(?:\./)?(?:\.|\.\.\.|tests?|spec|src|__tests__|)/?|(?://)?\.\.\.|[\w-]+/tests/?|work"
 )
+_OTHER_WORK = re.compile(
+    r"\b(?:install|set-?up|sync|build|start|serve|up|clean|deploy|release|publish|migrate|watch"
+    r"|lint|fmt|format|e2e|integration|bench)\b"
+)
+_NO_RUNNER = re.compile(r"git|pip3?|apt(?:-get)?|brew|sudo|echo|cat|cp|mkdir|rm|chmod|open|curl|\.")
 _LOCAL_TOOLS = names(lambda each: each.commands.local_tools)
-_SCRIPT_PATH = re.compile(r"\./[\w.-]+|(?:\./)?(?:scripts?|bin|tools|hack|ci|dev)/[\w.-]+")
+_SCRIPT_PATH = re.compile(r"\./[\w.-]+|(?:\./)?(?:scripts?|bin|tools|hack|ci|dev|tests?)/[\w.-]+")
 _SCRIPT_NAME = re.compile(r"[\w-]+\.(?:sh|py)")
 _CONTAINER = re.compile(r"docker[ -]compose (?:-f \S+ )?(?:run|exec) (?:-[\w-]+ )*[\w-]+ (.+)")
+
+
+def has_manifest(folder: Folder, family: str) -> bool:
+    return folder.first(*_MANIFESTS[family].split()) is not None
+
+
+def tool_in(words: Words) -> tuple[str, Tool] | None:
+    """The known tool that the words start, whatever its arguments, with its family."""
+    lines = [" ".join(form) + " " for form in (unwrap(words), tool_words(words))]
+    known = (x for line in lines for x in _TOOLS if re.match(f"(?:{x[1].start}) ", line))
+    return next(known, None)
+
+
+def unknown_role(words: Words) -> Role | None:
+    """For a script, a task or a runner that we do not know, should the text call it the tests."""
+    tool, line = unwrap(words), " ".join(words)
+    if not tool or tool_in(words) or any(map(_NEVER.fullmatch, words)) or _OTHER_WORK.search(line):
+        return None
+    if call := script_call(tool):
+        may_be = not (call.in_workspaces or call.arguments)
+    elif make := make_call(tool):
+        may_be = bool(make.targets) and not make.overrides
+    else:
+        is_known = starting(tool[0]) or _NO_RUNNER.fullmatch(tool[0])
+        may_be = bool(not is_known or _script_path(words) or _TASK_RUNNER.match(" ".join(tool)))
+    return Role(None, ANY_STACK, " ".join(tool), Fit.WIDER) if may_be else None
 
 
 def role_of(words: Words) -> Role | None:
@@ -103,13 +147,19 @@ def _runner_task(words: Words) -> Role | None:
     return _task(match[1], tuple(match[2].split()), ANY_STACK) if match else None
 
 
-def _script(words: Words) -> Role | None:
-    """`script/test`, `bash run_tests.sh`, `./dev.sh test`."""
+def _script_path(words: Words) -> Words | None:
+    """`script/test`, `bash run_tests.sh`, `./dev.sh test`: the path and its arguments."""
     program, *arguments = unwrap(words)
-    interpreted = program in ("sh", "bash", "python") and bool(arguments)
-    path, *rest = arguments if interpreted else words
-    if not (_SCRIPT_PATH.fullmatch(path) or (interpreted and _SCRIPT_NAME.fullmatch(path))):
+    if program in ("sh", "bash", "python") and arguments:
+        is_file = _SCRIPT_PATH.fullmatch(arguments[0]) or _SCRIPT_NAME.fullmatch(arguments[0])
+        return tuple(arguments) if is_file else None
+    return words if _SCRIPT_PATH.fullmatch(words[0]) else None
+
+
+def _script(words: Words) -> Role | None:
+    if not (called := _script_path(words)):
         return None
+    path, *rest = called
     stem = re.sub(r"\.(?:sh|bash|py)$", "", program_name(path))
     if rest and not rest[0].startswith("-"):
         stem, *rest = rest
@@ -132,7 +182,7 @@ def _task(name: str, arguments: Words, family: str) -> Role | None:
 
 def _tool(words: Words) -> Role | None:
     line = " ".join(words) + " "
-    for family, tool in TOOLS:
+    for family, tool in _TOOLS:
         if match := re.match(f"(?:{tool.start}) ", line):
             fit = _fit(tool, words[len(match[0].split()) :], " ".join(words))
             return Role(tool.kind, family, tool.start, fit) if fit else None
