@@ -1,6 +1,6 @@
 from keystone.model.outcomes import FileChange
 from keystone.vcs.changes import changed_files, changed_lines, diff_summary
-from keystone.vcs.history import merge_base, read_blobs
+from keystone.vcs.history import checked_out, merge_base, read_blobs
 
 ODD = 'a "quoted" é name.py'
 
@@ -32,3 +32,8 @@ def test_paths_start_at_a_project_below_the_top(make_repo):
 
 def test_an_option_is_never_taken_for_a_base(make_repo):
     assert merge_base(make_repo().path, "--all") is None
+
+
+def test_a_file_is_read_from_a_commit_as_a_checkout_would_write_it(make_repo):
+    repo = make_repo({".gitattributes": "*.csv text eol=crlf\n", "a b.csv": "one\r\n"})
+    assert checked_out(repo.path, "HEAD", ["a b.csv", "absent"]) == {"a b.csv": b"one\r\n"}

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from keystone.ecosystems.javascript.coverage import read_coverage
+from keystone.ecosystems.javascript.other_copies import other_copies
 from keystone.ecosystems.running.journal import coverage_folder, open_journals, read_journals
 from keystone.ecosystems.running.protocol import Launch, Report
 from keystone.ecosystems.running.shims.keep import keep_entry
@@ -24,6 +25,8 @@ def prepare(launch: Launch) -> Launch:
 
 def collect(launch: Launch) -> list[Report]:
     reports = read_journals(launch, "jest", "vitest", "mocha", "ava", "node:test", "playwright")
+    if reports:
+        reports[0] = replace(reports[0], other_copies=tuple(other_copies(launch)))
     if reports and launch.coverage:
         folders = sorted(path for path in coverage_folder(launch).iterdir() if path.is_dir())
         reports[0] = replace(reports[0], coverage=read_coverage(launch, folders))
