@@ -3,10 +3,10 @@
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 from keystone.evidence.memos import has_failing_tests, standing_memo
 from keystone.gates.change import change_since, find_change
+from keystone.gates.ignored_code import with_ignored_code
 from keystone.gates.memos import commands_digest, settings_digest
 from keystone.gates.record import flaky_tests, log_event, record_run, report_of
 from keystone.gates.requirements import requirement_findings
@@ -82,7 +82,7 @@ def _gate(project: Project, request: Request, progress: Progress | None) -> Gate
         log_event(project, executor.id, report)
         return report
     scope = forced or light_unless_escalated(project, suites, change, memos)
-    report = _run(executor, suites, change, scope, request)
+    report = with_ignored_code(project.root, _run(executor, suites, change, scope, request), change)
     record_run(project, executor.id, suites, report, executor.secrets)
     log_event(project, executor.id, report)
     return report
@@ -104,7 +104,7 @@ def _forced_scope(
 
 
 def _may_reuse(memo: Memo, request: Request, suites: Sequence[Suite], needs_full: bool) -> bool:
-    if request.fresh or request.only or request.base is not None:
+    if request.fresh or request.only or request.base is not None or memo.ignored:
         return False
     return memo.commands == commands_digest(suites) and (memo.tier is Tier.FULL or not needs_full)
 
@@ -112,7 +112,20 @@ def _may_reuse(memo: Memo, request: Request, suites: Sequence[Suite], needs_full
 def _run(
     executor: Executor, suites: Sequence[Suite], change: Change, scope: Scope, request: Request
 ) -> GateReport:
-    unit = partial(run_unit, executor, suites, scope.selections, scope.since)
+    project = executor.project
+
+    def unit() -> GateResult:
+        result = run_unit(executor, suites, scope.selections, scope.since)
+        if not (project.contract and any(run.counts.failed for run in result.runs)):
+            return result
+        from keystone.gates.waivers import (
+            gate_excuses,
+            with_excuses,
+        )  # the parsers are slow to load
+
+        excuses = gate_excuses(project, change.commit, is_base=request.base is not None)
+        return with_excuses(project.root, result, excuses)
+
     results = Gates(executor, suites, change, unit, scope.tier, request.only).run()
     comparison, strength = Comparison(), None
     if request.base is not None and change.commit and request.only in (None, Gate.UNIT):

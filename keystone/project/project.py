@@ -15,6 +15,8 @@ from keystone.store.state_view import load_state
 from keystone.vcs.fingerprint import Omissions, snapshot
 from keystone.vcs.history import user_name
 
+_RUN_BY_TESTS = (".feature", ".feature.md")  # such a plan is code too
+
 
 @dataclass(frozen=True)
 class Project:
@@ -59,6 +61,7 @@ class Project:
     def omissions(self, *documents: str | None) -> Omissions:
         """The plan and the contract are bound by what they say, not by their bytes."""
         named = [plan_file(self.root, x) for x in (self.plan, self.contract, *documents) if x]
+        named = [path for path in named if not path.lower().endswith(_RUN_BY_TESTS)]
         behind_links = [self.shown((self.root / path).resolve()) for path in named]
         return Omissions(tuple(dict.fromkeys((*named, *behind_links))), load_products(self.root))
 

@@ -4,7 +4,7 @@ import pytest
 
 from keystone.store.history import latest_results
 from tests.support import shop
-from tests.support.gates import FULL, config, gate, touch
+from tests.support.gates import FULL, SHOP, config, gate, touch
 
 MOODY = 'def test_moody():\n    assert not os.environ.get("BAD")\n'
 MOODY_ID = f"{shop.TESTS}::test_moody"
@@ -71,3 +71,21 @@ def test_another_gates_failure_fails_a_full_verify(moody):
     moody.write(config(typecheck="false"))
     assert shop.reasons(moody.json("verify", "--full", expect=10)) == ["command_failed"]
     moody.keystone("check", "--push", expect=3)
+
+
+def test_with_no_remote_a_commit_stays_in_the_change_until_it_has_passed(make_repo):
+    repo = make_repo(SHOP)
+    gate(repo)
+    repo.edit("shop/price.py", "- 1", "- 2")
+    repo.commit()
+    repo.write({"README.md": "# The shop\n"})
+    assert gate(repo)["verdict"] == "NOT VERIFIED"
+
+
+def test_an_edit_to_a_feature_that_serves_as_the_plan_ends_the_memo(make_repo):
+    repo = make_repo(SHOP | {"shop.feature": "Feature: shop\n  Scenario: sums\n    Given 2\n"})
+    repo.keystone("init")
+    repo.keystone("state", "set", "artifacts.plan_document", "shop.feature")
+    gate(repo, *FULL)
+    repo.edit("shop.feature", "Given 2", "Given 3")
+    repo.keystone("check", "--push", expect=3)
