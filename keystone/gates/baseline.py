@@ -81,16 +81,16 @@ class Comparer:
         changed = _versions(root, commit)
         pinned = {pin.test.key for pin in terms.pins}
         older = (test for file in baseline.files for test in file.tests if test.key not in pinned)
-        terms = replace(terms, waivers=(*terms.waivers, *freed(kept_requirements(root), older)))
+        kept = kept_requirements(root)
+        required = frozenset(test.name for each in kept if not each.retired for test in each.tests)
+        terms = replace(terms, waivers=(*terms.waivers, *freed(kept, older)), required=required)
+        diff = diff_of(changed, baseline.files, self.files, lambda: _product(root))
+        today = Today(self.files, tuple(self.runs), current_settings(root), diff)
         if commit not in self._old_runs and completed(self.runs):
             self._old_runs[commit] = run_old_tests(
-                self.executor, self.suites, changed, baseline.files, self.files
+                self.executor, self.suites, changed, baseline.files, today
             )
-        diff = diff_of(changed, baseline.files, self.files, lambda: _product(root))
-        settings, old_run = current_settings(root), self._old_runs.get(commit)
-        return compare(
-            baseline, Today(self.files, tuple(self.runs), settings, diff, old_run), terms
-        )
+        return compare(baseline, replace(today, old_run=self._old_runs.get(commit)), terms)
 
 
 def diff_of(

@@ -73,6 +73,7 @@ class Terms:
     pins: tuple[Pin, ...] = ()
     waivers: tuple[Waiver, ...] = ()
     linked: frozenset[str] = frozenset()  # ids of the results that prove new behaviour
+    required: frozenset[str] = frozenset()  # keys of the tests that prove standing requirements
     strict: bool = False  # `behaviour_changed` is a reason, and not a finding
 
 

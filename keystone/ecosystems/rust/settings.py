@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterator
 from keystone.ecosystems.sources.settings.options import Choice
 from keystone.model.sources import Effect
 
-_TESTS = b"#[cfg(test)]"
+# A module of tests, or its declaration at the end; not an import that only tests use.
+_TESTS = re.compile(rb"#\[cfg\(test\)\]\s*(?:#\[.*\]\s*)*(?:pub\S* )?mod \w+\s*(?:\{|;\s*\Z)")
 
 
 def in_cargo(source: str) -> Iterator[Choice]:
@@ -24,6 +25,6 @@ def without_change(
     _: str, then: bytes | None, now: bytes | None, __: Collection[str]
 ) -> bytes | None:
     """The base's code, with today's tests where they share its file."""
-    if not now or _TESTS not in now:
+    if not (tests := _TESTS.search(now or b"")):
         return None
-    return (then or b"").partition(_TESTS)[0] + now[now.index(_TESTS) :]
+    return _TESTS.split(then or b"")[0] + tests.string[tests.start() :]

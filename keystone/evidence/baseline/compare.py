@@ -112,7 +112,8 @@ class _Judge:
         presumed = not self._before.knows(old) and not old.skip
         lost = self._loss(old, new, passed or failed) if passed or failed or presumed else ""
         is_gone = bool(lost and not new) or (new is not None and self._pairs.is_guess(old))
-        if is_gone and (retired := self._retired.subject_of(old)):
+        may_go = is_gone and old.key not in self._terms.required
+        if may_go and (retired := self._retired.subject_of(old)):
             path, code = retired
             return Alarm("code_retired", old, f"tested `{code.name}` of {path}", "both are gone")
         if lost and presumed and not new and self._may_be_sample(old):

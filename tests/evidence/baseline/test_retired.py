@@ -81,6 +81,22 @@ def test_the_finding_names_what_went():
     assert finding.defect == f"{TESTS}::test_tip tested `tip` of cafe.py; now both are gone."
 
 
+def test_a_standing_requirement_keeps_its_test():
+    required = frozenset([f"{TESTS}::test_tip"])
+
+    assert kinds(compared(CAFE, NO_TIP, *without(TEST_TIP), required=required)) == LOST
+
+
+def test_a_feature_may_leave_without_a_definition_of_its_own():
+    code = "def bill(x):\n    promo = x > 9\n    return x - promo if promo else x\n"
+    test = "def test_{}():\n    assert bill(10) == 9\n"
+    edits = (CODE, "def bill(x):\n    return x\n"), (TESTS, "")
+
+    for name, wanted in (("promo", RETIRED), ("large_bill", LOST)):
+        files = {CODE: code, TESTS: test.format(name)}
+        assert kinds(compared(files, *edits, ran=["a.py::test_a"])) == wanted
+
+
 def test_a_helper_of_the_tests_is_not_the_product():
     files = CAFE | {"tests/aids.py": "def brew():\n    return 1\n"}
     files[TESTS] += (test := "def test_brew():\n    assert brew() == 1\n")
