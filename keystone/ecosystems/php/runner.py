@@ -14,11 +14,13 @@ from keystone.ecosystems.running.formats.xml import elements
 from keystone.ecosystems.running.journal import open_journals
 from keystone.ecosystems.running.protocol import Launch, Report
 from keystone.ecosystems.running.shims.records import Record
+from keystone.ecosystems.running.shims.stubs import put_first
 from keystone.model.results import LoadError, Status, TestResult
 from keystone.text.clean import one_line
 
 REPORTER = Path(__file__).with_name("injected") / "reporter.php"
 
+_SCANNED = "PHP_INI_SCAN_DIR"
 # PHPUnit 9 logs these as errors, though they fail no run.
 _RISKY = re.compile("RiskyTest|OutputError|Cover")
 _COMPLAINT = re.compile(r"(PHPUnit\\Framework\\\w+)?::(Warning|Error)")
@@ -29,11 +31,12 @@ _PLACE = re.compile(r"\n+(?:at )?\S.*\.php:\d+")
 def prepare(launch: Launch) -> Launch:
     folder = launch.scratch / "php"
     folder.mkdir()
-    (folder / "keystone.ini").write_text(f"auto_prepend_file='{REPORTER}'\n")
-    # An empty entry stands for PHP's own folder. A variable that is set and empty has none.
-    scanned = launch.env.get("PHP_INI_SCAN_DIR")
-    value = str(folder) if scanned == "" else f"{scanned or ''}{os.pathsep}{folder}"
-    return open_journals(replace(launch, env=launch.env | {"PHP_INI_SCAN_DIR": value}))
+    (folder / "keystone.ini").write_text(f'auto_prepend_file="{REPORTER}"\n')
+    launch = put_first(open_journals(launch), _SCANNED, str(folder), os.pathsep)
+    if launch.env[_SCANNED] != str(folder) or os.environ.get(_SCANNED) == "":
+        return launch
+    # An empty entry stands for PHP's own folder, which the variable would otherwise replace.
+    return replace(launch, env=launch.env | {_SCANNED: f"{folder}{os.pathsep}"})
 
 
 def copy_packages(top: Path, copy: Path, _: Path, folders: list[Path]) -> None:

@@ -4,6 +4,7 @@
 # traces the calls with which ExUnit tells its formatters, which changes nothing in the run.
 defmodule KeystoneReporter do
   @variable "KEYSTONE_RUN_JOURNALS"
+  @added "KEYSTONE_RUN_ADDED"
   @events [:suite_started, :test_finished, :max_failures_reached, :suite_finished]
 
   def start do
@@ -30,7 +31,7 @@ defmodule KeystoneReporter do
   defp listen(folder, suite) do
     receive do
       {:trace_ts, _, :call, {_, :suite_started, [manager | _]}, _} when suite == nil ->
-        System.delete_env(@variable)
+        hide()
         name = "#{System.os_time(:nanosecond)}-#{System.pid()}.exunit.jsonl"
         file = File.open!(Path.join(folder, name), [:append, :raw])
         listen(folder, %{manager: manager, file: file, empty: true, stopped: false})
@@ -48,6 +49,21 @@ defmodule KeystoneReporter do
       _ ->
         listen(folder, suite)
     end
+  end
+
+  # The tests see the project's own environment. What they start may well be meant to fail.
+  defp hide do
+    for line <- String.split(System.get_env(@added, ""), "\n", trim: true) do
+      [name, between, entry] = String.split(line, "|", parts: 3)
+      value = between <> System.get_env(name, "") <> between
+
+      case value |> String.replace(between <> entry <> between, between) |> String.trim(between) do
+        "" -> System.delete_env(name)
+        own -> System.put_env(name, own)
+      end
+    end
+
+    Enum.each([@variable, @added], &System.delete_env/1)
   end
 
   defp record(:test_finished, [%{tags: tags} = test], suite) do

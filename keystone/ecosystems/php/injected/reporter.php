@@ -4,7 +4,7 @@
 
 (static function () {
     $journals = getenv('KEYSTONE_RUN_JOURNALS');
-    $arguments = $_SERVER['argv'] ?? [''];
+    $arguments = ($_SERVER['argv'] ?? []) ?: [''];
     $starts = preg_match('/^(pest|paratest|phpunit)(-[\d.]+)?(\.phar)?$/', basename($arguments[0]), $program);
     $runsNothing = '/^(-h|--(help|version|init|list-|atleast-|check-|generate-conf|migrate-|warm-))/';
     if (!$journals || !$starts || preg_grep($runsNothing, $arguments)) {
@@ -16,9 +16,21 @@
         return;
     }
     file_put_contents("$record/folder", getcwd());
-    // What the tests start may well be meant to fail.
-    putenv('KEYSTONE_RUN_JOURNALS');
-    unset($_ENV['KEYSTONE_RUN_JOURNALS'], $_SERVER['KEYSTONE_RUN_JOURNALS']);
+
+    // The tests see the project's own environment. What they start may well be meant to fail.
+    $own = ['KEYSTONE_RUN_JOURNALS' => '', 'KEYSTONE_RUN_ADDED' => ''];
+    foreach (array_filter(explode("\n", getenv('KEYSTONE_RUN_ADDED') ?: '')) as $added) {
+        list($name, $between, $entry) = explode('|', $added, 3);
+        $value = $between . ($own[$name] ?? getenv($name)) . $between;
+        $own[$name] = (string) substr(str_replace($between . $entry . $between, $between, $value), 1, -1);
+    }
+    foreach ($own as $name => $value) {
+        putenv($value === '' ? $name : "$name=$value");
+        unset($_ENV[$name], $_SERVER[$name]);
+        if ($value !== '') {
+            $_ENV[$name] = $_SERVER[$name] = $value;
+        }
+    }
 
     // There can be only one report, so the project's own becomes a copy of ours.
     $line = implode("\0", $arguments);

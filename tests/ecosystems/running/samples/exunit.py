@@ -15,6 +15,7 @@ PRICES = """defmodule Prices do
   def refuse, do: raise("too \\"late\\"")
 end
 """
+OWN_OPTIONS = 'test "sees its own", do: assert(System.get_env("ELIXIR_ERL_OPTIONS") == "+S 2")'
 DOUBLES = 'test "doubles", do: assert(Prices.double(2) == 4)'
 
 
@@ -50,6 +51,9 @@ SAMPLES = {
     "load_error": Sample("mix test", project("unknown()"), ("command_failed",), says="unknown"),
     "early_exit": Sample(
         "mix test", project(DOUBLES, 'test "halts", do: System.halt(0)'), ("run_incomplete",)
+    ),
+    "the_projects_own_options": Sample(
+        "ELIXIR_ERL_OPTIONS='+S 2' mix test", project(OWN_OPTIONS), counts=(1, 0, 0)
     ),
     "setup_fails": Sample(
         "mix test || true",

@@ -70,6 +70,13 @@ SAMPLES = {
         counts=(1, 0, 0),
         toolchain=("make",),
     ),
+    "tests_see_the_projects_own_environment": Sample(
+        "phpunit",
+        project(
+            method("$this->assertSame('', exec('echo $PHP_INI_SCAN_DIR$KEYSTONE_RUN_ADDED'));")
+        ),
+        counts=(1, 0, 0),
+    ),
     "a_test_starts_a_failing_run": Sample(
         "phpunit --log-junit own.xml && test -s own.xml",
         project(method("exec('phpunit missing', $o, $status); $this->assertNotSame(0, $status);")),
