@@ -6,12 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from keystone.model.strength import Edit, Mutant, Role
 from keystone.text.digest import digest
 
-MOST_ON_A_LINE = 2
 MOST_MUTANTS = 20
+FEW_MUTANTS = 6  # up to this many, a line may have more than one
+MOST_ON_A_LINE = 3
 
 
 def sample(mutants: Sequence[Mutant]) -> list[Mutant]:
-    """Every line's first mutant before any line's second, spread over the change."""
+    """Each changed line's most telling mutant, and more of them in a small change."""
     lines = defaultdict(list)
     for mutant in mutants:
         if mutant.role is Role.SHOWN:
@@ -19,7 +20,7 @@ def sample(mutants: Sequence[Mutant]) -> list[Mutant]:
     # By the line's text, so that an edit elsewhere leaves the choice as it was.
     spread = sorted(lines.values(), key=lambda each: digest(each[0].path, each[0].quote))
     turns = [each[turn] for turn in range(MOST_ON_A_LINE) for each in spread if turn < len(each)]
-    return turns[:MOST_MUTANTS]
+    return turns[: min(max(len(spread), FEW_MUTANTS), MOST_MUTANTS)]
 
 
 def applied(edits: Iterable[Edit], files: Mapping[str, bytes | None]) -> dict[str, bytes | None]:

@@ -25,7 +25,7 @@ from keystone.model.strength import Mutant
 from keystone.project.executor import Executor
 from keystone.project.scratch import Overlay
 
-MUTANTS_FOR_A_COPY = 4  # fewer would not pay for its control run
+MUTANTS_FOR_A_COPY = 3  # fewer would not pay for its control run
 
 
 class Experiment:
@@ -51,7 +51,7 @@ class Experiment:
 
     def _sound_copies(self, stack: ExitStack) -> tuple[Workers, list[Claim]]:
         """The first set-up in which all the evidence passes, and the claims that do so."""
-        copies = min(_cores(), -(-len(self._sample) // MUTANTS_FOR_A_COPY)) or 1
+        copies = min(_cores(), len(self._sample) // MUTANTS_FOR_A_COPY) or 1
         setups = (Setup(copies), Setup(), Setup(1, True), Setup(1, True, whole_suite=True))
         for setup in dict.fromkeys(setups):
             stack.close()
