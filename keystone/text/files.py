@@ -1,9 +1,9 @@
 """Reading the files that users write, however their editor saved them.
 
-`state get` imports this module, so it keeps to modules that Python has loaded at start-up.
+`state get` imports this module, so it keeps to what that command loads anyway.
 """
 
-import codecs
+import json
 import os
 import stat
 
@@ -11,14 +11,7 @@ from keystone.errors import KeystoneError
 
 MAX_FILE_BYTES = 2 * 1024 * 1024
 
-# UTF-32 comes first: its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+encoding_of = json.detect_encoding  # tells UTF-8, -16 and -32 apart, with or without a mark
 
 
 def read_text(path: str | os.PathLike[str], shown: str | None = None) -> str:
@@ -43,16 +36,9 @@ def read_bytes(path: str | os.PathLike[str], shown: str) -> bytes:
     return data
 
 
-def encoding_of(data: bytes) -> str:
-    """The encoding that a byte-order mark, or the zero bytes of unmarked UTF-16, give away."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    head = data[:200]
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) // 8:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return "utf-8"
+def lenient_text(data: bytes) -> str:
+    """For source code and tools' output, whose encoding is not ours to refuse."""
+    return _with_plain_ends(data.decode(encoding_of(data), "replace"))
 
 
 def decode(data: bytes, shown: str) -> str:
@@ -68,4 +54,8 @@ def decode(data: bytes, shown: str) -> str:
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise KeystoneError(f"{shown}:{line}: holds a NUL byte.", "Save it as plain UTF-8 text.")
+    return _with_plain_ends(text)
+
+
+def _with_plain_ends(text: str) -> str:
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

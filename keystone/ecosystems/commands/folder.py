@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from keystone.errors import KeystoneError
-from keystone.text.files import encoding_of, read_bytes, read_text
+from keystone.text.files import lenient_text, read_bytes, read_text
 from keystone.text.toml import load_toml
 
 
@@ -47,7 +47,7 @@ class Folder:
             data = read_bytes(self.path / name, name)
         except (KeystoneError, ValueError):  # a script may name a path with a NUL in it
             return ""
-        return data.decode(encoding_of(data), "replace").replace("\r\n", "\n")
+        return lenient_text(data)
 
     def search(self, pattern: str, *globs: str) -> str | None:
         """`file:line` of the first match of a regular expression in these files."""

@@ -9,7 +9,7 @@ from keystone.ecosystems.running.formats.files import BadReportError
 from keystone.ecosystems.running.formats.sources import Sources
 from keystone.ecosystems.running.protocol import Report
 from keystone.model.results import LoadError, Status, TestResult
-from keystone.text.files import encoding_of
+from keystone.text.files import lenient_text
 
 MAX_BYTES = 256 * 1024 * 1024
 
@@ -52,10 +52,8 @@ def read_ctrf(path: Path, sources: Sources) -> Report:
     """Raises BadReportError for a file that is not whole."""
     if path.stat().st_size > MAX_BYTES:
         raise BadReportError(f"is larger than the limit of {MAX_BYTES >> 20} MiB")
-    data = path.read_bytes()
     try:
-        text = data.decode(encoding_of(data), "replace")
-        results = msgspec.json.decode(text, type=_Document).results
+        results = msgspec.json.decode(lenient_text(path.read_bytes()), type=_Document).results
     except (msgspec.DecodeError, RecursionError) as error:
         raise BadReportError(f"is cut short or is not CTRF: {error}") from error
     tests = tuple(_test(test, sources) for test in results.tests)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from keystone.ecosystems.running.protocol import Launch
-from keystone.text.files import encoding_of
+from keystone.text.files import lenient_text
 
 SECOND_NS = 1_000_000_000
 HEAD_BYTES = 8192
@@ -45,8 +45,7 @@ def is_fresh(path: Path, started_ns: int) -> bool:
 def head_of(path: Path) -> str:
     """The start of a file, which is enough to tell its format."""
     with path.open("rb") as file:
-        data = file.read(HEAD_BYTES)
-    head = data.decode(encoding_of(data), "replace").strip()
+        head = lenient_text(file.read(HEAD_BYTES)).strip()
     if not head:
         raise BadReportError("is empty")
     return head
