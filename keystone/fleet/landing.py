@@ -1,9 +1,10 @@
 """`fleet land`: merging a job, verifying the merged tree, and only then moving the branch."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
-from keystone.agents.loop.worktree import Worktree
 from keystone.errors import EXIT_BLOCKED, KeystoneError, RefusedError
 from keystone.fleet import jobs, opening, records
 from keystone.fleet.context import Fleet
@@ -20,17 +21,19 @@ from keystone.project.executor import Progress
 from keystone.project.project import open_project
 from keystone.reports.fleet_text import conflict_note
 from keystone.reports.loop_text import verdict_line
+from keystone.stages.requirements import requirements
 from keystone.stages.review import approve_review
 from keystone.stages.verify.request import Request
 from keystone.stages.verify.stage import verify
-from keystone.store import layout, receipts, telemetry
+from keystone.store import receipts, telemetry
 from keystone.store.records import encode
+from keystone.store.requirements import load_deliveries
 from keystone.store.state_edit import init_state
 from keystone.text.clean import listed, one_line
 from keystone.vcs import merge
 from keystone.vcs.branch import Branch, current_branch, is_ancestor
 from keystone.vcs.git import git
-from keystone.vcs.history import resolve
+from keystone.vcs.history import files_at, resolve
 
 STAGE = "landing"
 
@@ -95,6 +98,16 @@ def _in_order(known: Sequence[Job], chosen: Sequence[Job]) -> list[Job]:
     return list(ordered.values())
 
 
+def _broken_requirements(root: Path, tip: str) -> list[str]:
+    """Those whose tests' files the merge changed. The target may have lost others by itself."""
+    changed = {path for path, _ in files_at(root, tip).items() - files_at(root, "HEAD").items()}
+    return [
+        f'the requirement {each.id}, "{one_line(each.text)}"'
+        for each in requirements(open_project(root))
+        if each.is_open and any(test.partition("::")[0] in changed for test in each.tests)
+    ]
+
+
 class _Landing:
     def __init__(self, fleet: Fleet, job: Job, target: str, progress: Progress | None) -> None:
         self.fleet, self.job, self.target, self.progress = fleet, job, target, progress
@@ -128,7 +141,7 @@ class _Landing:
             worktree.write(jobs.read_files(db, job.id, Kind.PLAN), over=False)
         worktree.write(uncommitted_settings(open_project(self.fleet.root)))
         try:
-            made = opening.prepare(worktree, self.progress)
+            worktree.set_up(self.progress)
         except KeystoneError as error:
             raise CannotTellError(error.cause, "Fix `[fleet] setup`, and land again.") from error
 
@@ -143,10 +156,12 @@ class _Landing:
             raise CannotTellError(cause, receipt.reasons[0].fix)
         if receipt.result is not Result.PASS:
             return "", f"merged with {self.target}, it fails: {verdict_line(receipt)}"
+        if broken := _broken_requirements(root, tip):
+            return "", f"merged with {self.target}, it leaves unproven {listed(broken)}"
         approve_review(open_project(root), by=self.actor)
-        changes = Worktree.of(open_project(root), made).changes()
-        kept = [path for path in changes if layout.HOME in path.split("/")]
-        return Branch(worktree.top, worktree.branch).commit(kept, f"Record {job.id}"), ""
+        kept = [os.path.relpath(root / path, worktree.top) for path in load_deliveries(root)]
+        branch = Branch(worktree.top, worktree.branch)
+        return branch.commit(kept, f"Keep the requirements of {job.id}"), ""
 
     def _conflict(self, problem: str) -> Job:
         changes = git(

@@ -36,7 +36,7 @@ def earlier_worktree(fleet: Fleet, job: Job) -> JobWorktree | None:
     return JobWorktree.take(fleet, job, job.worktree) if job.worktree and is_here else None
 
 
-def prepare(worktree: JobWorktree, progress: Progress | None) -> tuple[str, ...]:
+def prepare(worktree: JobWorktree, progress: Progress) -> tuple[str, ...]:
     """Runs the set-up. Returns the files that it wrote, which are no part of the work."""
     before = {*new_files(worktree.top, ()), *edited_files(worktree.top)}
     worktree.set_up(progress)

@@ -39,3 +39,4 @@ def test_green_apart_and_red_together_never_both_land(laptop, notes):
     retro = laptop.json("retro")
     assert retro["fleet"]["stopped_at"] == [{"name": "conflict at landing", "count": 1}]
     assert retro["blocks"]["done"] == 2
+    assert len(laptop.git("ls-tree", "main:.keystone/requirements").splitlines()) == 2
