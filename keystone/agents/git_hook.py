@@ -66,6 +66,11 @@ def uninstall(root: Path, dry_run: bool) -> tuple[str, ...]:
     return (f"{_shown(hook, root)}: {f'no longer checks {project}' if others else outcome}",)
 
 
+def installed_at(root: Path) -> Path | None:
+    hook, project = _hook_and_project(root)
+    return hook if project in _projects_in(hook) else None
+
+
 def pre_push(root: Path, stdin_text: str) -> None:
     """`stdin_text` is what git gives the hook. Raises `RefusedError`."""
     for ref, commit in _pushed(root, stdin_text):

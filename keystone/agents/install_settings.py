@@ -19,6 +19,14 @@ def has_hooks(host: Host, text: str | None) -> bool:
     return any(_ours(host, text, event) for event in host.event_names())
 
 
+def hook_commands(host: Host, text: str) -> dict[str, str]:
+    """Our command for each event that has one, as its user may have adapted it."""
+    if host.own_file():
+        return {x: host.command(x) for x in host.event_names() if has_hooks(host, text)}
+    paths = {event: _ours(host, text, event) for event in host.event_names()}
+    return {x: _at(_parse(host, text), (*path, "command")) for x, path in paths.items() if path}
+
+
 def with_hooks(host: Host, text: str | None) -> str:
     if own := host.own_file():
         if text and not has_hooks(host, text):

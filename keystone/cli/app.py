@@ -10,7 +10,7 @@ from keystone.system.signals import unwind_on_stop
 
 # Each name is a module in `commands/`, with a function or a `typer.Typer` called `command`.
 COMMANDS = {
-    "Check": ("gate", "verify", "check", "commands"),
+    "Check": ("gate", "verify", "check", "commands", "doctor"),
     "Work": ("init", "plan", "test-first", "implement", "diagnose", "review", "stage"),
     "Look": ("status", "next", "log", "graph", "report", "requirements", "retro", "state"),
     "Connect": ("install", "uninstall", "hook", "mcp", "run", "fleet", "share"),

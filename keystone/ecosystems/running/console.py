@@ -54,6 +54,11 @@ def read_console(process: CommandRun, launch: Launch, is_written_down: bool = Fa
     return SuiteRun(process, channel=Channel.EXIT_CODE if counts else Channel.NONE)
 
 
+def is_out_of_sight(lines: str) -> bool:
+    """Whether they start the runner where our reporters may not reach it."""
+    return _FRESH_ENVIRONMENT.search(lines) is not None
+
+
 def _is_unknown_runner(launch: Launch, is_written_down: bool) -> bool:
     """Whether something ran that may be tests, and no runner was named that would have reported."""
     steps = everything_started(launch.command, Folder(launch.root, launch.folder))
@@ -73,7 +78,7 @@ def _is_credible(summary: Summary, scripts: str) -> bool:
     """Bad news is always believed, since it cannot give a false pass."""
     if summary.counts.failed or summary.incomplete:
         return True
-    if summary.is_native and not _FRESH_ENVIRONMENT.search(scripts):
+    if summary.is_native and not is_out_of_sight(scripts):
         return False
     return not _is_spelled_out(summary.text, scripts)
 
