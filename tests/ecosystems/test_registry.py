@@ -16,7 +16,7 @@ from keystone.ecosystems.protocol import Part
 from keystone.ecosystems.registry import ECOSYSTEMS, SUFFIXES, is_foreign, is_test_file, names
 
 PACKAGE = Path(keystone.__file__).parent
-NEUTRAL = {"affected", "commands", "running", "sources"}
+NEUTRAL = {"affected", "commands", "mutation", "running", "sources"}
 PLAIN_WORDS = {"go", "node", "bundle", "mix", "concurrently", "build", "target"}
 ALLOWED = {
     "plans/template.py": {"python"},  # an example
@@ -97,6 +97,17 @@ def test_what_a_declaration_names_exists(ecosystem):
         assert callable(getattr(import_module(part.module), part.name))
     for script in ecosystem.running.watchers:
         assert (PACKAGE / "ecosystems" / ecosystem.name / "injected" / script).is_file()
+
+
+@pytest.mark.parametrize("ecosystem", ECOSYSTEMS, ids=lambda each: each.name)
+def test_each_module_is_declared_or_imported(ecosystem):
+    """One that is neither is a feature that was never switched on."""
+    folder = PACKAGE / "ecosystems" / ecosystem.name
+    declared = {part.module.rpartition(".")[2] for part in parts_in(ecosystem)}
+    sources = "\n".join(path.read_text() for path in folder.rglob("*.py"))
+    own = rf"^ *from keystone\.ecosystems\.{ecosystem.name}\b(.*)"
+    imported = set(re.findall(r"\w+", " ".join(re.findall(own, sources, re.M))))
+    assert {path.stem for path in folder.glob("[!_]*.py")} - declared - imported == set()
 
 
 def test_a_gate_loads_only_the_ecosystem_that_the_project_has(written):

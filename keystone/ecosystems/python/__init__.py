@@ -100,6 +100,7 @@ ECOSYSTEM = Ecosystem(
         in_copy=part("environment.in_copy"),
         narrows=r"py\.?test|unittest",
         select=part("affected.select"),
+        only=part("narrowing.only"),
         packaging="setup.py conf.py",
         runs_documents=r"doctest[-_]glob|\b(?:sybil|mktestdocs|markdown[-_]docs|pytest[-_]examples)\b",
     ),
@@ -109,6 +110,7 @@ ECOSYSTEM = Ecosystem(
         r"|(^|/)(test_[^/]*|test[A-Z0-9][^/]*|tests?|conftest|[^/]*_(tests?|spec))\.py$",
         outline=part("source.outline.outline"),
         syntax_tree=part("source.tree.syntax_tree"),
+        mutation=part("mutation.syntax"),
         settings={
             r"pyproject\.toml|\.?pytest\.toml": part("settings.in_toml"),
             r"\.?pytest\.ini|tox\.ini|setup\.cfg": part("settings.in_ini"),
