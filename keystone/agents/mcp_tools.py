@@ -72,7 +72,7 @@ class Tools:
             if bool(links) != bool(criterion):
                 raise UsageError("A link needs a criterion and a test.", "Give both, or neither.")
             if criterion:
-                return {"notes": plan.link(project, None, criterion, links)}
+                return {"notes": plan.link(project, None, [(criterion, x) for x in links])}
             return {"unlinked": plan.gaps(project, None)}
 
         return await self._jobs.run(call, job)
@@ -80,7 +80,7 @@ class Tools:
     async def plan_waive(self, call: Call, test: str, reason: str) -> Document:
         """Accept that a test was lost or changed, or that it failed before the work began."""
         return await self._jobs.run(
-            call, lambda project, _: {"notes": plan.waive(project, test, reason)}, "plan waive"
+            call, lambda project, _: {"notes": plan.waive(project, [test], reason)}, "plan waive"
         )
 
     async def test_first(self, call: Call) -> Document:

@@ -72,19 +72,20 @@ def gaps(project: Project, plan: str | None) -> list[Gap]:
     return found
 
 
-def link(project: Project, plan: str | None, name: str, links: Sequence[Link]) -> list[str]:
-    """Adds rows to the contract, and returns lines that say so."""
-    agreement = _agreement(project, plan)
-    criterion = agreement.find(name)
-    if criterion is None:
-        ids = listed([each.id for each in agreement.criteria], 12)
-        raise KeystoneError(f"The plan has no criterion {name}.", f"Use one of {ids}.")
-    if not all(each.target.strip() for each in links):
+def link(project: Project, plan: str | None, links: Sequence[tuple[str, Link]]) -> list[str]:
+    """Adds a row for each criterion and link, or none, and returns lines that say so."""
+    agreement, rows = _agreement(project, plan), []
+    for name, each in links:
+        if (criterion := agreement.find(name)) is None:
+            ids = listed([known.id for known in agreement.criteria], 12)
+            raise KeystoneError(f"The plan has no criterion {name}.", f"Use one of {ids}.")
+        rows.append((criterion, each))
+    if not all(each.target.strip() for _, each in links):
         raise KeystoneError("A link is empty.", "Name a test, or give a command with `--run`.")
     defined = SourceIndex(_tests(project))
     notes = []
     with _editing(project) as edit:
-        for each in links:
+        for criterion, each in rows:
             path = edit(partial(contract_edit.add_row, row=ContractRow(criterion.id, each)))
             notes.append(f"linked {criterion.id} to {each.target} in {path}")
             if each.kind is LinkKind.TEST and not defined.named(each.target):
@@ -92,11 +93,7 @@ def link(project: Project, plan: str | None, name: str, links: Sequence[Link]) -
     return notes
 
 
-def waive(project: Project, test: str, reason: str, by: str | None = None) -> list[str]:
-    return waive_all(project, [test], reason, by)
-
-
-def waive_all(project: Project, tests: Sequence[str], reason: str, by: str | None) -> list[str]:
+def waive(project: Project, tests: Sequence[str], reason: str, by: str | None = None) -> list[str]:
     """A mistyped name waives none of them."""
     if not (tests and all(map(str.strip, (*tests, reason)))):
         fix = "Name the test, and say why with `--reason`."

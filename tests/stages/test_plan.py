@@ -25,6 +25,17 @@ def test_an_edit_keeps_the_contracts_encoding_and_line_ends(written):
     assert "`test_multiplies` |\r\n" in text
 
 
+def test_one_call_links_many_criteria_or_none(written):
+    written.keystone("plan", "link", "C1=test_multiplies", "C9=test_x", expect=1)
+    written.keystone("plan", "link", "C1=test_multiplies", "test_x", expect=2)
+    assert not any(written.path.rglob("test_contract.md"))
+
+    notes = written.json("plan", "link", "C1=test_multiplies[n=2]", "c2=test_multiplies")["notes"]
+
+    assert "linked C1 to test_multiplies[n=2]" in notes[0]
+    assert "linked C2 to test_multiplies" in notes[-1]
+
+
 def test_mistakes_are_named(approved):
     assert "C1, C2" in approved.keystone("plan", "link", "C9", "test_x", expect=1).stderr
     approved.keystone("plan", "link", "C1", expect=2)

@@ -16,6 +16,14 @@ from keystone.reports.plan_text import gaps_text, plan_document, plan_text
 from keystone.reports.verify_json import reason_document
 from keystone.stages import documents, plan
 from keystone.stages.approve import Approval, approve
+from keystone.store.changed_tests import changed_tests
+
+BehaviourChanged = Annotated[
+    bool,
+    typer.Option(
+        "--behaviour-changed", help="Every test that the last run named as behaviour_changed."
+    ),
+]
 
 command = typer.Typer()
 
@@ -67,7 +75,7 @@ def show_plan(
 def link(
     criterion: Annotated[
         str | None,
-        typer.Argument(metavar="[ID]", help="A criterion's id, as `plan show` lists it."),
+        typer.Argument(metavar="[ID]", help="A criterion's id. For many: ID=TEST ID=TEST ..."),
     ] = None,
     tests: Annotated[
         list[str] | None,
@@ -76,24 +84,41 @@ def link(
     run: Annotated[
         str | None, typer.Option(metavar="COMMAND", help="Link a command that must exit 0.")
     ] = None,
+    changed: BehaviourChanged = False,
     file: PlanFile = None,
     section: Section = None,
     root: Root = None,
     as_json: Json = False,
 ) -> None:
     """Link a criterion to tests. Alone, list those that lack evidence, with likely tests."""
-    links = [Link(LinkKind.TEST, test) for test in tests or ()]
-    links += [Link(LinkKind.RUN, run)] if run is not None else []
-    if bool(links) != bool(criterion):
-        fix = "Run `keystone plan link ID TEST`, or `keystone plan link` for suggestions."
-        raise UsageError("A link needs a criterion, and a test or `--run`.", fix)
+    words = [criterion, *(tests or ())] if criterion else []
+    links = _links(words, run, changed)
     project, file = open_project(root), plan_name(file, section)
-    if criterion:
-        notes = plan.link(project, file, criterion, links)
+    if changed:
+        links += [(words[0], Link(LinkKind.TEST, test)) for test in changed_tests(project.root)]
+    if links:
+        notes = plan.link(project, file, links)
         show("\n".join(notes), {"notes": notes}, as_json=as_json)
     else:
         gaps = plan.gaps(project, file)
         show(gaps_text(gaps), {"unlinked": gaps}, as_json=as_json)
+
+
+def _links(words: list[str], run: str | None, changed: bool) -> list[tuple[str, Link]]:
+    """From `ID TEST...` or `ID=TEST...`. A test's name may hold `=`, and an id never does."""
+    has_flag = run is not None or changed
+    if words and "=" in words[0]:
+        if has_flag or not all("=" in word for word in words):
+            fix = "Run `keystone plan link C1=TEST C2=TEST`, or name one id first."
+            raise UsageError("After one ID=TEST, only more of those may follow.", fix)
+        pairs = (word.split("=", 1) for word in words)
+        return [(name, Link(LinkKind.TEST, test)) for name, test in pairs]
+    if bool(words) != (has_flag or len(words) > 1):
+        fix = "Run `keystone plan link ID TEST`, or `keystone plan link` for suggestions."
+        raise UsageError("A link needs a criterion, and a test or `--run`.", fix)
+    links = [Link(LinkKind.TEST, test) for test in words[1:]]
+    links += [Link(LinkKind.RUN, run)] if run is not None else []
+    return [(words[0], each) for each in links]
 
 
 @command.command("approve")
@@ -123,12 +148,21 @@ def approve_plan(
 
 @command.command()
 def waive(
-    test: Annotated[str, typer.Argument(metavar="TEST", help="Its name, as `verify` shows it.")],
     reason: Annotated[str, typer.Option(metavar="TEXT", help="Why; reviewers will read it.")],
+    tests: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[TEST]...", help="A test's name as `verify` shows it, or a file."),
+    ] = None,
+    changed: BehaviourChanged = False,
     by: By = None,
     root: Root = None,
     as_json: Json = False,
 ) -> None:
     """Accept that a test was lost or changed, or that it failed before the work began."""
-    notes = plan.waive(open_project(root), test, reason, by)
+    if not (tests or changed):
+        fix = "Run `keystone plan waive TEST --reason TEXT`."
+        raise UsageError("A waiver needs a test, or `--behaviour-changed`.", fix)
+    project = open_project(root)
+    names = [*(tests or ()), *(changed_tests(project.root) if changed else ())]
+    notes = plan.waive(project, names, reason, by)
     show("\n".join(notes), {"notes": notes}, as_json=as_json)
