@@ -9,8 +9,9 @@ import argparse
 import sys
 import tempfile
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.sources.read import may_hold_tests
 from keystone.ecosystems.sources.settings.read import may_hold_settings

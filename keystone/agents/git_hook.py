@@ -12,12 +12,13 @@ from keystone.gates.memos import HOOK, KEPT_HOOK, full_run, stale_gate
 from keystone.project.project import open_project
 from keystone.store import disk
 from keystone.store.history import HISTORY
+from keystone.text.patterns import regex
 from keystone.vcs.git import ask, git, top_level
 from keystone.vcs.history import head, resolve
 
 _TEMPLATE = Path(__file__).with_name("pre-push.sh")
 _MARK = b"# keystone-pre-push: "
-_PROJECTS = re.compile(r"^for project in (.*); do$", re.M)
+_PROJECTS = regex(r"^for project in (.*); do$", re.M)
 _NOT_CODE = ("refs/notes/", "refs/keystone/")
 
 

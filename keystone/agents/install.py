@@ -4,8 +4,9 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from keystone.agents import git_hook
 from keystone.agents.hosts.protocol import Host
@@ -22,8 +23,7 @@ _SKILL = Path(__file__).with_name("plugin") / "skills/keystone/SKILL.md"
 _SKILL_MARK = "<!-- `keystone install` maintains this file."
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     """Field names are the keys of the `--json` output."""
 
     host: str
@@ -32,8 +32,7 @@ class Outcome:
     notes: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class _Change:
+class _Change(Struct, frozen=True):
     path: str
     text: str | None  # None removes the file
     summary: str

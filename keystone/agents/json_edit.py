@@ -5,16 +5,18 @@ The text must be valid. A path is the keys and indexes that lead to a value.
 
 import json
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
+
+from keystone.text.patterns import regex
 
 JsonPath = tuple[str | int, ...]
 
-_BETWEEN = re.compile(r"[\ufeff\s,:]*")
+_BETWEEN = regex(r"[\ufeff\s,:]*")
 _DECODER = json.JSONDecoder()
 
 
-@dataclass(frozen=True)
-class _Item:
+class _Item(Struct, frozen=True):
     key: str | int
     start: int  # of its key, if it has one
     value: int

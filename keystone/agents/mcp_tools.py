@@ -1,7 +1,8 @@
 """The stages as MCP tools. Each returns what its command prints with `--json`."""
 
-from dataclasses import replace
 from typing import Literal
+
+from msgspec.structs import replace
 
 from keystone.agents.mcp_jobs import Call, Document, Jobs
 from keystone.errors import UsageError

@@ -10,12 +10,14 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from keystone.store.layout import find_root
 from keystone.text.clean import one_line
+from keystone.text.patterns import regex
 from keystone.text.secrets import mask, secret_values
 from keystone.vcs.git import top_level
 
@@ -28,7 +30,7 @@ MOST_SUMMARY_BYTES = 1024 * 1024  # GitHub shows nothing of a longer step summar
 _CUT = b"\n\n... The rest did not fit in a step summary.\n"
 
 # The runner obeys `::name::` at the start of a line, and the older `##[name]` anywhere in one.
-_COMMAND_START = re.compile(r"^\s*:(?=:)|##(?=\[)", re.MULTILINE)
+_COMMAND_START = regex(r"^\s*:(?=:)|##(?=\[)", re.MULTILINE)
 
 
 def in_actions() -> bool:

@@ -17,7 +17,7 @@ _STYLES = {
 
 
 def show(text: str, document: object, *, as_json: bool) -> None:
-    """A result as JSON or as text. `document` may hold dataclasses."""
+    """A result as JSON or as text. `document` may hold records."""
     if as_json:
         show_json(document)
     else:

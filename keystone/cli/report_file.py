@@ -5,9 +5,10 @@ from pathlib import Path
 
 from keystone.errors import KeystoneError
 from keystone.store import disk
+from keystone.text.patterns import regex
 
 # How each of our formats begins: Markdown, HTML, JUnit, CTRF and in-toto.
-_REPORT = re.compile(
+_REPORT = regex(
     rb"\s*\Z|## (?:Keystone: |Verification Report)"
     rb"|<!doctype html>.{0,400}<title>Keystone"
     rb'|.{0,100}<testsuites name="keystone"'

@@ -7,9 +7,10 @@ functions with `parts_of`, and their modules are imported only when they are fir
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
 
 from keystone.model.commands import Kind
 
@@ -38,8 +39,7 @@ Env = Mapping[str, str]
 TEST_FOLDER = r"(^|/)(_*(unit|integration|e2e)?[-_]?(tests?|specs?|testing)_*|e2e)/"
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(Struct, frozen=True):
     """A function that is imported when it is called."""
 
     module: str
@@ -58,8 +58,7 @@ def _nothing(*_: object) -> Any:
     return None
 
 
-@dataclass(frozen=True)
-class Files:
+class Files(Struct, frozen=True):
     """What its files are called. Globs are as in gitignore."""
 
     suffixes: tuple[str, ...]  # of source files
@@ -77,8 +76,7 @@ class Files:
     build_state: Names = ""  # goes by file times, so a copy of the project must not share it
 
 
-@dataclass(frozen=True)
-class Tool:
+class Tool(Struct, frozen=True):
     """A command line that we can read."""
 
     kind: Kind
@@ -90,8 +88,7 @@ class Tool:
     does_more: bool = False  # the tests are only one of its steps
 
 
-@dataclass(frozen=True)
-class Commands:
+class Commands(Struct, frozen=True):
     """Finding its commands, and reading a command line without running it."""
 
     finders: tuple[Callable[[Folder, Kind], Found | None], ...]  # which judge from files alone
@@ -99,18 +96,18 @@ class Commands:
     tools: tuple[Tool, ...]
     needs_manifest: bool = True
     signs: Names = ""  # files that show, as a manifest does, where its commands can run
-    aliases: Mapping[Pattern, str] = field(default_factory=dict)  # other names of a program
+    aliases: Mapping[Pattern, str] = {}  # other names of a program
     wrappers: Pattern = ""  # one or two words that only start the tool which follows
     wrapper_options: Names = ""  # those of their options that take a value
     search_paths: Names = ""  # starts of `NAME=value` words that change where its tools are found
     task_runners: Pattern = ""  # the words before the name of a task
     local_tools: Names = ""  # seldom on PATH, so a text that names one bare is only describing
     formatters: Pattern = ""  # command lines that rewrite files unless told only to check
-    rewriting_flags: Mapping[Names, Names] = field(default_factory=dict)  # by tool
-    builds: Mapping[Pattern, str] = field(default_factory=dict)  # with output sent to `{scratch}`
-    scripts: Mapping[str, Names] = field(default_factory=dict)  # a file of them, and who runs them
+    rewriting_flags: Mapping[Names, Names] = {}  # by tool
+    builds: Mapping[Pattern, str] = {}  # with output sent to `{scratch}`
+    scripts: Mapping[str, Names] = {}  # a file of them, and who runs them
     installs: Pattern = ""  # command lines that install packages
-    install_lines: Mapping[str, str] = field(default_factory=dict)  # for a program that is missing
+    install_lines: Mapping[str, str] = {}  # for a program that is missing
     # Whether a command in the first folder also checks the project in the second, below it.
     includes: Callable[[Folder, Folder], bool] = lambda *_: True
     tasks: Callable[[Folder], Iterable[Found] | None] = _nothing  # lines of its task runners' files
@@ -122,8 +119,7 @@ class Commands:
     confirm: Callable[[Words, Folder, Env], Problem | None] = _nothing  # any other obstacle
 
 
-@dataclass(frozen=True)
-class Running:
+class Running(Struct, frozen=True):
     """Getting results from its runners, which may hide behind `make` or a script.
 
     So we never guess which will start. Each prepares the one launch, mostly through the
@@ -134,16 +130,16 @@ class Running:
     collect: tuple[Callable[[Launch], Iterable[Report]], ...] = ()
     # For runners that no variable can make report: the script in `injected/` that stands before
     # these programs, and the reader of each kind of record that such a script begins.
-    watchers: Mapping[str, Names] = field(default_factory=dict)
-    readers: Mapping[str, Callable[[Record, Launch], Report | None]] = field(default_factory=dict)
+    watchers: Mapping[str, Names] = {}
+    readers: Mapping[str, Callable[[Record, Launch], Report | None]] = {}
     no_coverage: str = ""  # why those readers give none
-    summaries: Mapping[str, Pattern] = field(default_factory=dict)  # by runner, with a group `text`
+    summaries: Mapping[str, Pattern] = {}  # by runner, with a group `text`
     read_console: Callable[[Iterable[str]], Iterable[Summary] | None] = _nothing  # harder ones
     unseen: Pattern = ""  # ways to start a runner out of our reporters' sight
     stepwise: Names = ""  # programs that run others, and stop at the first that fails
     not_installed: Pattern = ""  # what it prints when a program or a module is missing
     noise: Pattern = ""  # the start of a line that says only that something failed
-    variables: Env = field(default_factory=dict)  # for every command
+    variables: Env = {}  # for every command
     withheld: Names = ""  # variables that tell a runner that it is only a worker
     environment: Callable[[dict[str, str], Path, Path], Env | None] = _nothing  # folder, root
     survey: Callable[[Collection[str]], Env | None] = _nothing  # asks it to go on past failures
@@ -159,8 +155,7 @@ class Running:
     packaging: Names = ""  # code that reads documents only to publish them
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(Struct, frozen=True):
     """The options that choose tests on a runner's command line."""
 
     runners: Names = ""
@@ -171,15 +166,14 @@ class Options:
     take_a_file: Names = ""  # these choose nothing, though their value looks like a path
 
 
-@dataclass(frozen=True)
-class TestCode:
+class TestCode(Struct, frozen=True):
     """Reading its tests, and the settings that choose among them, without running anything."""
 
     suffixes: tuple[str, ...]  # or whole names
     paths: Pattern  # of tests and their helpers
     outline: Callable[[str, str], Outline]  # from a path and its source
     syntax_tree: Callable[[str, str], Node]  # likewise
-    settings: Mapping[Pattern, Callable[[str], Iterable[Choice]]] = field(default_factory=dict)
+    settings: Mapping[Pattern, Callable[[str], Iterable[Choice]]] = {}
     options: Options = Options()
     mutation: Callable[[str], Syntax] | None = None  # how to break the file with this path
     inline: bool = False  # tests may stand in any source file
@@ -195,8 +189,7 @@ class TestCode:
     )
 
 
-@dataclass(frozen=True)
-class Linting:
+class Linting(Struct, frozen=True):
     by_file: Names = ""  # linters that may be given just the changed files
     fix_settings: Names = ""  # files in which `fix = true` makes a linter rewrite
     obeys_fix: str = ""  # a command that does so even behind a test or a build, unless `--no-fix`
@@ -207,8 +200,7 @@ class Linting:
     keep_going: Callable[[Simple], str | None] = _nothing  # past the first package with a problem
 
 
-@dataclass(frozen=True)
-class Ecosystem:
+class Ecosystem(Struct, frozen=True):
     name: str  # also that of its folder
     files: Files
     commands: Commands

@@ -2,9 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.model.block import Block, SealedCommand
 from keystone.model.plans import Contract, ContractRow, Criterion, Link, LinkKind, Plan
@@ -16,8 +18,7 @@ _AMEND = "Restore it, or amend the plan with `keystone plan approve`."
 _SAME_WORDING = 0.8
 
 
-@dataclass(frozen=True)
-class Agreement:
+class Agreement(Struct, frozen=True, dict=True):
     plan: Plan | None
     contract: Contract
 

@@ -1,12 +1,12 @@
 """The areas of a project that decide which gates a change needs. Patterns are as in gitignore."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 
 from pathspec import GitIgnoreSpec
 
 from keystone.ecosystems.protocol import Files, Names
 from keystone.ecosystems.registry import names
+from keystone.text.patterns import regex
 
 
 def _also(common: str, pick: Callable[[Files], Names]) -> Names:
@@ -41,13 +41,13 @@ FRONTEND = (
     *.html *.css *.scss *.sass *.less frontend/ public/ static/ assets/ e2e/"""
 )
 
-_PROSE = re.compile(
+_PROSE = regex(
     r"(?:^|/)(?:README|CHANGELOG|CHANGES|HISTORY|LICEN[CS]E|NOTICE|AUTHORS|CONTRIBUTING)"
     r"(?:\.(?:md|rst|txt))?$"
     r"|^(?:[^/]+|\.github/.+)\.(?:md|rst|adoc)$"
     r"|(?:^|/)docs?/.*\.(?:md|rst|adoc|png|jpe?g|gif|svg)$"
 )
-_TEST_DATA = re.compile(r"(?:^|/)_*(?:tests?|testdata|fixtures?|snapshots?)_*/")
+_TEST_DATA = regex(r"(?:^|/)_*(?:tests?|testdata|fixtures?|snapshots?)_*/")
 
 
 def is_prose(path: str) -> bool:

@@ -1,7 +1,8 @@
 """What a spec's conformance report means for the verdict, given today's code."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.evidence.citations import check_citation
 from keystone.evidence.ids import IdFinder

@@ -1,7 +1,9 @@
 """Whether each criterion is met, and by what."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.evidence.linking import TestLink
 from keystone.evidence.runs import FIXES, judge_command
@@ -14,13 +16,12 @@ from keystone.model.verdict import Code, Reason
 from keystone.text.clean import listed, one_line
 
 
-@dataclass(frozen=True)
-class OtherEvidence:
+class OtherEvidence(Struct, frozen=True):
     """The evidence that is not a test."""
 
-    commands: Mapping[str, CommandRun] = field(default_factory=dict)  # by `run:` line
-    citations: Mapping[Citation, CheckedCitation] = field(default_factory=dict)
-    statements: Mapping[str, str] = field(default_factory=dict)  # `--evidence`, by criterion
+    commands: Mapping[str, CommandRun] = {}  # by `run:` line
+    citations: Mapping[Citation, CheckedCitation] = {}
+    statements: Mapping[str, str] = {}  # `--evidence`, by criterion
     exception: bool = False
     quarantined: Collection[str] = ()  # tests that count neither way
 

@@ -1,7 +1,8 @@
 """Failures in the light of earlier runs: old, waived, or flaky."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.evidence.runs import is_environmental, judge_run
 from keystone.model.results import Counts, Status, SuiteRun, TestResult

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable
 
+from keystone.text.patterns import regex
 from keystone.text.words import WORD, words_of
 
 _JOINERS = {"", "-", "_", ".", " ", "#", " #", ": "}
-_DIGIT_AFTER_DOT = re.compile(r"\.\d")
+_DIGIT_AFTER_DOT = regex(r"\.\d")
 # Numbers are everywhere in tests, so an id that is only a number needs a word to announce it.
 _ANNOUNCERS = {"ac", "req", "requirement", "requirements", "criterion", "criteria"}
 

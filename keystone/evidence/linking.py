@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
+
+from msgspec import Struct
 
 from keystone.ecosystems.registry import language_of
 from keystone.evidence.ids import IdFinder
@@ -15,8 +16,7 @@ from keystone.model.results import Status, TestResult
 from keystone.model.sources import SourceTest, TestFile
 
 
-@dataclass(frozen=True)
-class Past:
+class Past(Struct, frozen=True):
     """What ties links to their block, so that last month's `C1` proves nothing today."""
 
     changed: frozenset[str] | None = None  # files changed since the base; None without a base
@@ -25,11 +25,10 @@ class Past:
     pins: tuple[Pin, ...] = ()
     baseline_tests: tuple[SourceTest, ...] = ()
     baseline_ids: Collection[str] | None = None
-    criteria: Mapping[str, str] = field(default_factory=dict)  # the base's, as texts by id
+    criteria: Mapping[str, str] = {}  # the base's, as texts by id
 
 
-@dataclass(frozen=True)
-class TestLink:
+class TestLink(Struct, frozen=True):
     """One link, with the definitions and the results that it resolves to."""
 
     name: str

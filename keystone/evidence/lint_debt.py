@@ -1,16 +1,16 @@
 """Telling a linter's new problems from the old ones, wherever those have moved."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from difflib import SequenceMatcher
 
 from keystone.model.gates import Problem
+from keystone.text.patterns import regex
 
 SIMILAR = 0.7  # how alike two lines must be, from 0 to 1, for one to pass as an edit of the other
 MAX_COMPARED = 200  # characters of a line
 
-_NUMBER = re.compile(r"\b\d+\b")
+_NUMBER = regex(r"\b\d+\b")
 
 
 def new_problems(now: Sequence[Problem], before: Sequence[Problem]) -> list[Problem]:

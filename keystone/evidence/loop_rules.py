@@ -8,6 +8,7 @@ from keystone.model.loop import Ending, Run, StepStatus, Stop
 from keystone.model.plans import LinkKind
 from keystone.model.receipt import Receipt
 from keystone.model.verdict import Code, Result
+from keystone.text.patterns import regex
 
 MOST_REPAIRS = 3
 MOST_AGENT_FAILURES = 3
@@ -35,7 +36,7 @@ _NEEDS_A_PERSON = (
     Code.TREE_CHANGED,
 )
 _KILLED = 137  # by SIGKILL, which is how the kernel ends a process that takes too much memory
-_OUT_OF_MEMORY = re.compile(r"\b(?:OutOf|No)?MemoryError\b|\bout of memory\b", re.I)
+_OUT_OF_MEMORY = regex(r"\b(?:OutOf|No)?MemoryError\b|\bout of memory\b", re.I)
 
 
 def status_of_code(run: Run, receipt: Receipt) -> StepStatus:

@@ -8,11 +8,12 @@ from posixpath import basename, dirname, normpath, splitext
 
 from keystone.model.results import TestResult
 from keystone.model.sources import WILDCARD, SourceTest, TestFile
+from keystone.text.patterns import regex
 
-_PARAMETER = re.compile(r"[\[(/].*|::case_\d+.*", re.DOTALL)
-_WORD = re.compile(r"\w+")
-_SPEC_NUMBER = re.compile(r"^test_\d{4}_")  # minitest numbers its `it` blocks
-_SUITE_METHOD = re.compile(r"\bTest\w*/(Test\w*)")  # testify runs them as subtests
+_PARAMETER = regex(r"[\[(/].*|::case_\d+.*", re.DOTALL)
+_WORD = regex(r"\w+")
+_SPEC_NUMBER = regex(r"^test_\d{4}_")  # minitest numbers its `it` blocks
+_SUITE_METHOD = regex(r"\bTest\w*/(Test\w*)")  # testify runs them as subtests
 
 
 def match_sources(

@@ -1,7 +1,8 @@
 """What a block's verifies saw fail stays open until it passes, however the next one is asked."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.evidence.failures import defects
 from keystone.evidence.linking import Linker

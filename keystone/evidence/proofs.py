@@ -1,7 +1,8 @@
 """What the answers of `--prove` mean for each criterion."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.model.receipt import CriterionResult, Met, Proof
 from keystone.model.verdict import Code, Reason

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.registry import pattern
 from keystone.model.results import Channel, CommandRun, Counts, LoadError, Status, SuiteRun
 from keystone.model.verdict import Code, Reason
 from keystone.text.clean import counted, listed, one_line
+from keystone.text.patterns import regex
 
 CANNOT_EXECUTE = (126, 127)  # the shell's codes for "not executable" and "not found"
 
@@ -31,7 +33,7 @@ UNKNOWN_RUNNER_FIX = (
 
 _NOT_THIS_CODE = "the tests did not run this checkout's code: they loaded "
 _INSTALL_IT = "Install this checkout, editable or linked, in an environment of its own."
-_MISSING_PROGRAM = re.compile(
+_MISSING_PROGRAM = regex(
     r"(?:sh|make(?:\[\d+\])?|env): (?:line \d+: |\d+: )?\S+: "
     r"(?:(?:command )?not found|No such file or directory)$"
     rf"|{pattern(lambda each: each.running.not_installed)}"
@@ -40,13 +42,13 @@ _VARIABLE = r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+"
 _SETTING = r"[A-Z0-9_]*_(?:URL|URI|DSN|HOST|PORT|TOKEN|SECRET|PASSWORD|(?:API|ACCESS|SECRET)_KEY)"
 _ABSENT = r"(?:not (?:set|defined|found|present|configured)|unset|missing|required|must be set)"
 # A comparison quotes values, and a value may say anything.
-_COMPARISON = re.compile(
+_COMPARISON = regex(
     r"\bassert |\bexpect\(|\bexpected\b|\bactual\b| [!=]==? |DID NOT RAISE|\bnot raised"
     r"|\bnot found in\b|\bunexpectedly\b|\bdoes not match\b|\bRegex pattern\b|\bwant\b"
     r"|^(?:NameError|ReferenceError|AttributeError|ImportError|SyntaxError)\b",
     re.I,
 )
-_ENVIRONMENTAL = re.compile(
+_ENVIRONMENTAL = regex(
     r"\b(?:ECONNREFUSED|EADDRINUSE|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH)\b"
     r"|\b(?:ConnectionRefusedError|UnknownHostException|gaierror|NotPresent)\b"
     r"|(?i:connection refused|address already in use|name or service not known|no such host"

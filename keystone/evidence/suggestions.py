@@ -1,14 +1,14 @@
 """The tests that a criterion is likeliest to be about. A suggestion is never evidence."""
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
 from keystone.model.sources import SourceTest
+from keystone.text.patterns import regex
 from keystone.text.words import words_of
 
-_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|e)$")
+_ENDING = regex(r"(?<=\w{3})(?:ing|ed|es|s|e)$")
 _FILLER = frozenset(
     """a an and are as at be by can for from given has in is it its not of on or shall should
     test tests that the then to when with""".split()  # noqa: SIM905

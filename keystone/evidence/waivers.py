@@ -1,7 +1,8 @@
 """Which failing tests a waiver excuses. `gate` and `verify` ask the same rule."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from keystone.evidence.matching import TestIndex
 from keystone.model.block import Block
@@ -12,8 +13,7 @@ from keystone.model.results import Status
 FLAKY = "(flaky)"  # ends a waiver's reason, so that CI and other clones know it too
 
 
-@dataclass(frozen=True)
-class Excuses:
+class Excuses(Struct, frozen=True):
     waivers: Sequence[Waiver] = ()
     at_baseline: Mapping[str, Status] | None = None
     flaky: Collection[str] = ()  # the tests that the history has seen both fail and pass

@@ -5,10 +5,11 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.agents.loop.advance import advance
 from keystone.agents.loop.drive import Interrupt
@@ -41,8 +42,7 @@ _STATUSES = {
 }
 
 
-@dataclass(frozen=True)
-class Shared:
+class Shared(Struct, frozen=True):
     """What all of a worker's attempts have in common."""
 
     fleet: Fleet

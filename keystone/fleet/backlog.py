@@ -4,8 +4,9 @@ import os
 import re
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import PurePosixPath
+
+from msgspec.structs import replace
 
 from keystone.errors import KeystoneError, RefusedError, UsageError
 from keystone.fleet import jobs, records

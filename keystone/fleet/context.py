@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+
+from msgspec import Struct
 
 from keystone.agents.loop.worktree import repository_of
 from keystone.errors import KeystoneError, RefusedError
@@ -18,8 +19,7 @@ from keystone.vcs.history import resolve
 from keystone.vcs.remote import Remote, choose_remote
 
 
-@dataclass(frozen=True)
-class Fleet:
+class Fleet(Struct, frozen=True, dict=True):
     root: Path
     top: Path
     database: Database

@@ -1,11 +1,11 @@
 """Reading and writing jobs and their files. Each function works inside the caller's transaction."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import asdict, fields
 from enum import StrEnum
 from typing import Any
 
 import sqlalchemy as sa
+from msgspec.structs import asdict, fields
 
 from keystone.errors import KeystoneError
 from keystone.fleet.database import FILES, JOBS
@@ -102,7 +102,7 @@ def drop_files(db: sa.Connection, job: str, kind: Kind, paths: Collection[str]) 
 
 def add_event(db: sa.Connection, job: str, event: Event) -> None:
     path = f"{telemetry.new_id()}/{event.ts[:7]}.jsonl"
-    write_files(db, job, Kind.EVENT, {path: telemetry.line_of(vars(event))})
+    write_files(db, job, Kind.EVENT, {path: telemetry.line_of(asdict(event))})
     mark_changed(db, job)
 
 

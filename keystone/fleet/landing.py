@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from keystone.errors import EXIT_BLOCKED, KeystoneError, RefusedError
 from keystone.fleet import jobs, opening, records

@@ -1,6 +1,6 @@
 """Getting a job's run ready on this machine: from its plan, or from its last finished step."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from keystone.agents.loop.starting import Options, resume, start
 from keystone.errors import KeystoneError

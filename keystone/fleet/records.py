@@ -8,6 +8,7 @@ from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
 
 import orjson
+from msgspec.structs import asdict
 
 from keystone.fleet import jobs
 from keystone.fleet.context import Fleet
@@ -33,7 +34,7 @@ def read_records(root: Path, run: Run) -> dict[str, bytes]:
         found |= {
             path: (root / path).read_bytes() for path in paths if not (root / path).is_symlink()
         }
-    return found | {loop.RUN: records.encode(vars(run) | {"agent": ""})}
+    return found | {loop.RUN: records.encode(asdict(run) | {"agent": ""})}
 
 
 def is_history(path: str) -> bool:

@@ -4,9 +4,9 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 
 import sqlalchemy as sa
+from msgspec import Struct
 
 from keystone.agents.loop.agent import check_agent
 from keystone.agents.loop.starting import Options
@@ -27,8 +27,7 @@ _MOST_AGENT_FAILURES = 3  # a mistyped command or a spent account must not block
 _STOP_SECONDS = 45  # for the steps under way to end their agents and save
 
 
-@dataclass(frozen=True)
-class Shift:
+class Shift(Struct, frozen=True):
     options: Options
     slots: int
     lease: float

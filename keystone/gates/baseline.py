@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.ecosystems.registry import SUFFIXES, is_foreign
 from keystone.ecosystems.sources.read import (
@@ -66,15 +68,14 @@ def baseline_at(root: Path, commit: str, known: Iterable[TestFile] = ()) -> Base
     return Baseline(commit, tuple(files), settings=tuple(settings))
 
 
-@dataclass
-class Comparer:
+class Comparer(Struct):
     """Compares one run of today's tests with baselines. Old versions run once for each commit."""
 
     executor: Executor
     suites: Sequence[Suite]
     files: tuple[TestFile, ...]
     runs: Sequence[SuiteRun]
-    _old_runs: dict[str | None, OldRun | None] = field(default_factory=dict)
+    _old_runs: dict[str | None, OldRun | None] = {}
 
     def against(self, baseline: Baseline, terms: Terms) -> Comparison:
         root, commit = self.executor.project.root, baseline.commit

@@ -1,12 +1,12 @@
 """What "the change" is: all that differs from where the branch began, committed or not."""
 
 import os
-import re
 from collections.abc import Sequence
 
 from keystone.evidence.memos import has_passed, last_base
 from keystone.model.gates import Change, Memo
 from keystone.project.project import Project
+from keystone.text.patterns import regex
 from keystone.vcs.changes import changed_files
 from keystone.vcs.files import untracked_files
 from keystone.vcs.fingerprint import commit_fingerprint, stamp
@@ -15,7 +15,7 @@ from keystone.vcs.history import head, merge_base
 
 TRUNKS = ("main", "master", "develop", "trunk")
 
-_LONG_LIVED = re.compile(rf"{'|'.join(TRUNKS)}|(?:release|stable)(?:[/-].*)?")
+_LONG_LIVED = regex(rf"{'|'.join(TRUNKS)}|(?:release|stable)(?:[/-].*)?")
 
 
 def find_change(project: Project, memos: Sequence[Memo]) -> Change:

@@ -2,7 +2,9 @@
 
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.evidence.memos import has_failing_tests, standing_memo
 from keystone.gates.change import change_since, find_change
@@ -27,8 +29,7 @@ from keystone.vcs.history import merge_base
 _FETCH_THE_BASE = "Fetch it and its history; with actions/checkout, set `fetch-depth: 0`."
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     full: bool = False
     only: Gate | None = None
     fresh: bool = False

@@ -3,20 +3,22 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path, PurePosixPath
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.registry import SUFFIXES, is_foreign
 from keystone.model.gates import Change, GateReport, Tier
 from keystone.model.verdict import Finding
 from keystone.project.products import output_folder
 from keystone.text.clean import listed
+from keystone.text.patterns import regex
 from keystone.vcs.changes import changed_lines
 from keystone.vcs.files import UNTRACKED_CLUTTER, ignored_entries, is_installed, project_files, walk
 from keystone.vcs.git import ask, top_level
 
-_IMPORT = re.compile(rb"\s*(?:from|use|mod|#include)\b|.*\b(?:import|require\w*|from ['\"])")
-_MADE_BY_A_TOOL = re.compile(rb"generated|do not edit|^\S*version\.", re.I)
+_IMPORT = regex(rb"\s*(?:from|use|mod|#include)\b|.*\b(?:import|require\w*|from ['\"])")
+_MADE_BY_A_TOOL = regex(rb"generated|do not edit|^\S*version\.", re.I)
 _HEADER_BYTES = 500
 
 

@@ -1,7 +1,8 @@
 """`gate --base`: the tests in the base's sources against those that ran now."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.evidence.gates import judged
 from keystone.gates.base_commands import command_findings

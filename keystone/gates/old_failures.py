@@ -1,7 +1,6 @@
 """Whether all that fails in a gate failed at the base too, which is asked of a copy of the base."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -14,11 +13,12 @@ from keystone.model.results import SuiteRun
 from keystone.model.verdict import Code
 from keystone.project.copies import Copy, runnable_copy
 from keystone.project.executor import Executor
+from keystone.text.patterns import regex
 from keystone.vcs.changes import changed_files
 from keystone.vcs.history import read_blobs
 
 _MAY_BE_OLD = (Code.TEST_FAILED, Code.COMMAND_FAILED, Code.ENVIRONMENT)
-_VARYING = re.compile(r"\S*/|0x\w+|[\d.]+")  # folders, addresses, line numbers and times
+_VARYING = regex(r"\S*/|0x\w+|[\d.]+")  # folders, addresses, line numbers and times
 
 
 def only_old_failures(

@@ -1,7 +1,8 @@
 """Running the base's version of the changed tests on today's code, in a scratch copy."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from keystone.ecosystems.registry import language_of
 from keystone.ecosystems.running.environment import survey_env
@@ -22,8 +23,7 @@ from keystone.project.scratch import Overlay
 Versions = Mapping[str, tuple[bytes | None, bytes | None]]
 
 
-@dataclass(frozen=True)
-class _Job:
+class _Job(Struct, frozen=True):
     suite: Suite
     names: Collection[str]  # of the tests to run; none for all
     runners: Sequence[str]

@@ -1,7 +1,8 @@
 """A run of the gates or of the tests alone, as a report, a memo in the history and an event."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import asdict, replace
 
 from keystone.evidence.failures import defects, failing, flaky
 from keystone.evidence.gates import failures_first, verdict_of
@@ -110,7 +111,7 @@ def log_event(project: Project, run_id: str, report: GateReport) -> None:
         tier=report.tier.value,
     )
     with disk.locked(project.root):
-        telemetry.append(project.root, vars(event))
+        telemetry.append(project.root, asdict(event))
 
 
 def _stored(test: TestResult, secrets: tuple[str, ...]) -> TestResult:

@@ -1,7 +1,9 @@
 """Running the gates in their order, each over all suites."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.evidence.areas import touches_frontend
 from keystone.evidence.gates import cannot_run, judged, merged
@@ -25,8 +27,7 @@ KINDS = {
 FULL_ONLY = (Gate.BUILD, Gate.E2E)
 
 
-@dataclass(frozen=True)
-class Gates:
+class Gates(Struct, frozen=True):
     """`unit` runs the tests of all suites, since its callers differ in how."""
 
     executor: Executor

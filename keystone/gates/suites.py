@@ -1,8 +1,9 @@
 """Finding the suites, running one, and the evidence line of a run: for a gate or a stage."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.commands.expand import expand
 from keystone.ecosystems.commands.folder import Folder

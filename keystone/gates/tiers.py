@@ -1,7 +1,8 @@
 """Light is the rule, and anything that it might miss escalates to full. Nothing de-escalates."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from keystone.ecosystems.affected.protocol import DoubtError, Selection
 from keystone.evidence.areas import first_critical
@@ -16,11 +17,10 @@ from keystone.vcs.fingerprint import commit_fingerprint
 from keystone.vcs.history import head
 
 
-@dataclass(frozen=True)
-class Scope:
+class Scope(Struct, frozen=True):
     tier: Tier
     escalation: str = ""
-    selections: dict[str, Selection] = field(default_factory=dict)  # by the suite's name
+    selections: dict[str, Selection] = {}  # by the suite's name
     since: str = ""
 
 

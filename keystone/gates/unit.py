@@ -1,7 +1,8 @@
 """The unit gate: each suite's tests, or those of them that the change may affect."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.affected.protocol import Selection
 from keystone.evidence.gates import cannot_run, judged, merged

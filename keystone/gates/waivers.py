@@ -1,9 +1,10 @@
 """The unit gate in the light of the waivers, so that `gate` and `verify` give one answer."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from keystone.evidence.failures import failing, without
 from keystone.evidence.gates import judged

@@ -1,12 +1,12 @@
 """Turning a workflow file's tables into a `Workflow`, or refusing them by key."""
 
 import hashlib
-import re
 from collections.abc import Callable, Collection
 
 from keystone.machine.guards import CONDITIONS, GUARDS
 from keystone.model.workflow import DONE, Builtin, Decision, Route, Stage, Workflow
 from keystone.store.toml_table import Table
+from keystone.text.patterns import regex
 
 FORMAT_VERSION = 1
 BUILT_IN = ("default", "lean")
@@ -20,7 +20,7 @@ DECISIONS: dict[str, tuple[str, ...]] = {
     Builtin.DIAGNOSE: (Decision.ROOT_CAUSE, Decision.SPEC_AT_FAULT, Decision.CAUSE_UNKNOWN),
     Builtin.REVIEW: (Decision.APPROVED, Decision.APPROVED_WITH_RISKS, Decision.REJECTED),
 }
-_ADDED_NAME = re.compile(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*")
+_ADDED_NAME = regex(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*")
 _RESERVED_NAMES = (DONE, "init", "state", "gate", "waive")
 
 

@@ -4,9 +4,10 @@ A decision is a trigger from its stage, and `enter STAGE` one from anywhere, und
 guards. A block's place is a throwaway model, so one machine serves every block and thread.
 """
 
-from dataclasses import dataclass
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
 
 from keystone.machine.guards import CONDITIONS, GUARDS, Facts, Refusal
 from keystone.model.workflow import DONE, Route, Workflow
@@ -15,8 +16,7 @@ if TYPE_CHECKING:
     from transitions import Machine
 
 
-@dataclass
-class _Place:
+class _Place(Struct):
     state: str
     facts: Facts | None
     refusal: Refusal | None = None

@@ -1,7 +1,8 @@
 """The named guards and route conditions that a workflow file may use."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from keystone.model.block import Block
 from keystone.model.state import State
@@ -11,16 +12,14 @@ from keystone.model.workflow import Decision
 _VERDICTS = (Decision.PASS, Decision.FAIL_BUG, Decision.FAIL_SPEC)
 
 
-@dataclass(frozen=True)
-class Refusal:
+class Refusal(Struct, frozen=True):
     """With no `fix`, the way out is the command of the stage that is due."""
 
     cause: str
     fix: str = ""
 
 
-@dataclass(frozen=True)
-class Facts:
+class Facts(Struct, frozen=True):
     """What guards may look at. The costly facts are gathered only when a guard asks."""
 
     state: State

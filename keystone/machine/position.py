@@ -1,8 +1,9 @@
 """Where a block stands in its workflow, and whether it may enter a stage."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import takewhile
+
+from msgspec.structs import replace
 
 from keystone.machine.engine import follow, onward, try_entering
 from keystone.machine.guards import GUARDS, Facts, Refusal

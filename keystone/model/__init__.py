@@ -1,1 +1,1 @@
-"""Frozen dataclasses and enums that the other layers share."""
+"""Frozen structs and enums that the other layers share."""

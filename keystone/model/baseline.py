@@ -1,7 +1,8 @@
 """What the tests were when a block began, and how they differ now."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from keystone.model.plans import Waiver
 from keystone.model.results import Status, SuiteRun
@@ -12,41 +13,37 @@ from keystone.model.verdict import Finding, Reason
 WHOLE_SUITE = "suite"
 
 
-@dataclass(frozen=True)
-class Baseline:
+class Baseline(Struct, frozen=True):
     """Recorded by `plan approve`, or read from a base commit, which has no results."""
 
     commit: str | None = None
     files: tuple[TestFile, ...] = ()
     results: dict[str, Status] | None = None  # by `TestResult.id`
-    sources: dict[str, str] = field(default_factory=dict)  # `SourceTest.key` by `TestResult.id`
+    sources: dict[str, str] = {}  # `SourceTest.key` by `TestResult.id`
     settings: tuple[Setting, ...] = ()
     complete: bool = True  # False when `results` lacks tests, as after a crash
     passed: int = 0  # all that a runner with only a console summary tells
 
 
-@dataclass(frozen=True)
-class Pin:
+class Pin(Struct, frozen=True):
     """A test that `test-first` accepted as a criterion's evidence, as it was then."""
 
     criterion: str
     test: SourceTest
 
 
-@dataclass(frozen=True)
-class Diff:
+class Diff(Struct, frozen=True):
     """Source code by path, for what the change did to the product."""
 
-    before: Mapping[str, str] = field(default_factory=dict)  # the changed files, tests included
-    after: Mapping[str, str] = field(default_factory=dict)
-    unchanged: Mapping[str, str] = field(default_factory=dict)  # read only if a test is missing
+    before: Mapping[str, str] = {}  # the changed files, tests included
+    after: Mapping[str, str] = {}
+    unchanged: Mapping[str, str] = {}  # read only if a test is missing
     unread: tuple[str, ...] = ()  # the changed test files in languages that we cannot read
     offered: tuple[tuple[str, Definition], ...] = ()  # by the changed files, each with its path
     offers: tuple[tuple[str, Definition], ...] = ()
 
 
-@dataclass(frozen=True)
-class OldRun:
+class OldRun(Struct, frozen=True):
     """The base's version of the changed tests, run on today's code."""
 
     runs: tuple[SuiteRun, ...]
@@ -55,8 +52,7 @@ class OldRun:
     shared: tuple[str, ...] = ()  # the helpers, fixtures and data that changed
 
 
-@dataclass(frozen=True)
-class Today:
+class Today(Struct, frozen=True):
     """All that is compared with a baseline."""
 
     files: tuple[TestFile, ...]
@@ -66,8 +62,7 @@ class Today:
     old_run: OldRun | None = None
 
 
-@dataclass(frozen=True)
-class Terms:
+class Terms(Struct, frozen=True):
     """What the tests are held to, beside the baseline."""
 
     pins: tuple[Pin, ...] = ()
@@ -77,8 +72,7 @@ class Terms:
     strict: bool = False  # `behaviour_changed` is a reason, and not a finding
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(Struct, frozen=True):
     reasons: tuple[Reason, ...] = ()  # `test_lost`, `test_changed` and `behaviour_changed`
     findings: tuple[Finding, ...] = ()
     waived: tuple[Waiver, ...] = field(default=())  # the waivers that were needed

@@ -1,21 +1,20 @@
 """The record of one piece of work. Its fields are the stored format of `block.json`."""
 
-from dataclasses import dataclass, field, replace
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.model.baseline import Pin
 from keystone.model.plans import Contract, Criterion, Waiver
 
 
-@dataclass(frozen=True)
-class SealedCommand:
+class SealedCommand(Struct, frozen=True):
     suite: str
     shown: str  # with secrets masked
     digest: str
     source: str = ""  # where it was found; the first release did not record that
 
 
-@dataclass(frozen=True)
-class PinnedFile:
+class PinnedFile(Struct, frozen=True):
     """A file that holds a criterion's evidence, where no single test can be pinned."""
 
     criterion: str
@@ -24,8 +23,7 @@ class PinnedFile:
     command: str = ""  # the `run:` line that names it
 
 
-@dataclass(frozen=True)
-class Seal:
+class Seal(Struct, frozen=True):
     """What was agreed at `plan approve`, and pinned at `test-first`."""
 
     plan: str
@@ -39,8 +37,7 @@ class Seal:
     pinned_files: tuple[PinnedFile, ...] = ()
 
 
-@dataclass(frozen=True)
-class IdLink:
+class IdLink(Struct, frozen=True):
     """A test that served a criterion by carrying its id."""
 
     criterion: str
@@ -48,8 +45,7 @@ class IdLink:
     body: str  # the test's digest
 
 
-@dataclass(frozen=True)
-class FailedTest:
+class FailedTest(Struct, frozen=True):
     id: str
     name: str
     file: str | None = None
@@ -57,8 +53,7 @@ class FailedTest:
     body: str = ""
 
 
-@dataclass(frozen=True)
-class OpenFailures:
+class OpenFailures(Struct, frozen=True):
     """What a block's verifies saw fail, and none has seen pass since."""
 
     tests: tuple[FailedTest, ...] = ()  # these and the criteria only where there is no seal
@@ -66,8 +61,7 @@ class OpenFailures:
     spec: str | None = None  # its audit has items to fix
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(Struct, frozen=True):
     id: str | None = None
     closed: bool = False
     seal: Seal | None = None
@@ -84,7 +78,7 @@ class Block:
     receipt: str | None = None  # the latest verify's run id
     failures: OpenFailures = OpenFailures()
     owed: tuple[str, ...] = ()  # added stages that were routed to and have not passed
-    passed_on: dict[str, str] = field(default_factory=dict)  # each one's fingerprint, if it ran
+    passed_on: dict[str, str] = {}  # each one's fingerprint, if it ran
     passed: tuple[str, ...] | None = None  # added stages; the first release kept no list
     reviewed_run: str | None = None  # the receipt that the review approved
     branch: str | None = None  # the one that it was sealed on
@@ -101,8 +95,7 @@ class Block:
         return is_listed and stage not in self.owed
 
 
-@dataclass(frozen=True)
-class SealRecord:
+class SealRecord(Struct, frozen=True):
     """What of a block is committed: what was agreed, and nothing that a run found to pass."""
 
     block: str

@@ -1,11 +1,11 @@
 """Pointers into code that a reader, or a later run, can check."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
+from msgspec import Struct
 
-@dataclass(frozen=True)
-class Citation:
+
+class Citation(Struct, frozen=True):
     path: str
     lines: tuple[int, int] | None = None
     symbol: str | None = None
@@ -28,8 +28,7 @@ class Standing(StrEnum):
     GONE = "gone"
 
 
-@dataclass(frozen=True)
-class CheckedCitation:
+class CheckedCitation(Struct, frozen=True):
     citation: Citation
     standing: Standing
     found_at: int | None = None  # the line that a drifted quote starts on today

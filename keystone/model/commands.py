@@ -1,7 +1,8 @@
 """A project's commands, and where each came from."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 
 class Kind(StrEnum):
@@ -40,8 +41,7 @@ class Obstacle(StrEnum):
     FORBIDDEN = "forbidden"  # the instruction files say not to run it
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(Struct, frozen=True):
     """`declared` is what was found; `command` is what to run, or None with an `obstacle`."""
 
     command: str | None
@@ -60,8 +60,7 @@ class Command:
         return self.obstacle is Obstacle.ABSENT and is_meant
 
 
-@dataclass(frozen=True)
-class Suite:
+class Suite(Struct, frozen=True):
     """A folder with its own commands. A project of one part has one, at `.`."""
 
     name: str

@@ -1,33 +1,30 @@
 """The settings in `.keystone/config.toml`."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct
 
 from keystone.model.commands import Kind
 
 CONFIG_FILE = ".keystone/config.toml"
 
 
-@dataclass(frozen=True)
-class Declared:
+class Declared(Struct, frozen=True):
     """A command as the config gives it. Empty text says that the project has no such command."""
 
     text: str
     origin: str  # `.keystone/config.toml:4`
 
 
-@dataclass(frozen=True)
-class SuiteConfig:
+class SuiteConfig(Struct, frozen=True):
     """One `[[suite]]` entry, or the top-level `[commands]` and `[reports]` tables."""
 
     name: str = ""
     folder: str = "."
-    commands: dict[Kind, Declared] = field(default_factory=dict)
+    commands: dict[Kind, Declared] = {}
     result_files: tuple[str, ...] = ()
     coverage_files: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Config:
+class Config(Struct, frozen=True):
     suites: tuple[SuiteConfig, ...] = (SuiteConfig(),)
     workflow: str = "default"  # workflow
     timeout: float = 1800  # run.timeout: seconds for each command

@@ -1,7 +1,8 @@
 """A spec's conformance report, as written and as assessed against today's code."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 from keystone.model.citations import CheckedCitation, Citation
 
@@ -11,38 +12,33 @@ class Disposition(StrEnum):
     ACCEPTED = "accepted-with-reason"
 
 
-@dataclass(frozen=True)
-class AuditRow:
+class AuditRow(Struct, frozen=True):
     item: str
     status: str  # Conformed, Diverged or Not-built
     line: int = 0
     citations: tuple[Citation, ...] = ()
 
 
-@dataclass(frozen=True)
-class Unreconciled:
+class Unreconciled(Struct, frozen=True):
     item: str
     status: str
     disposition: Disposition
     note: str = ""
 
 
-@dataclass(frozen=True)
-class ConformanceReport:
+class ConformanceReport(Struct, frozen=True):
     path: str
     rows: tuple[AuditRow, ...]
     audited: str = ""
     unreconciled: tuple[Unreconciled, ...] = ()
 
 
-@dataclass(frozen=True)
-class StaleCitation:
+class StaleCitation(Struct, frozen=True):
     item: str
     checked: CheckedCitation
 
 
-@dataclass(frozen=True)
-class Conformance:
+class Conformance(Struct, frozen=True):
     not_assessed: str = ""  # why, in full: `not assessed: no spec supplied`
     report: str = ""
     audited: str = ""

@@ -1,10 +1,9 @@
 """What `keystone doctor` finds. Field names are the keys of its `--json` output."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True)
-class Missing:
+class Missing(Struct, frozen=True):
     suite: str
     kind: str
     reason: str
@@ -12,16 +11,14 @@ class Missing:
     required: bool  # a gate is INCONCLUSIVE without it
 
 
-@dataclass(frozen=True)
-class Hooks:
+class Hooks(Struct, frozen=True):
     host: str
     can_start: bool
     problem: str = ""
     fix: str = ""
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(Struct, frozen=True):
     """One kind of evidence that a suite gets, or does not."""
 
     suite: str

@@ -1,10 +1,9 @@
 """A telemetry event. Its fields are the stored format of a line; empty ones are left out."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True)
-class Event:
+class Event(Struct, frozen=True):
     """`skill` is a stage, or `gate`, `waive`, `fleet` or `state` (a routing key set by hand)."""
 
     skill: str

@@ -1,7 +1,8 @@
 """A fleet's job. Its fields are the columns of the stored table."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 DEFAULT_LEASE_SECONDS = 60
 
@@ -22,8 +23,7 @@ ACTIVE = (JobStatus.QUEUED, JobStatus.RUNNING, JobStatus.WAITING)
 CLOSED = (JobStatus.CANCELLED, JobStatus.LANDED)  # its worktrees are removed
 
 
-@dataclass(frozen=True, slots=True)
-class Job:
+class Job(Struct, frozen=True):
     id: str
     plan: str  # from the project's root
     folder: str  # the project's root, from git's top level

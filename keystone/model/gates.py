@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from keystone.model.results import Counts, SuiteRun, TestResult
 
@@ -44,8 +45,7 @@ class Outcome(StrEnum):
     NOT_RUN = "not_run"  # left out by the tier, by `--only`, or after a failure
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(Struct, frozen=True):
     """The files that differ from a commit, from the project root. Without one, all are new."""
 
     commit: str | None
@@ -54,8 +54,7 @@ class Change:
     has_base: bool = False  # False when commits may hold work that `files` leaves out
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(Struct, frozen=True):
     """One thing that a linter reported. A formatter names only the file."""
 
     file: str
@@ -68,8 +67,7 @@ class Problem:
         return f"{self.file}{f':{self.line}' if self.line else ''}: {self.message}"
 
 
-@dataclass(frozen=True)
-class GateResult:
+class GateResult(Struct, frozen=True):
     """One gate, in one suite or over all of them."""
 
     gate: Gate
@@ -81,8 +79,7 @@ class GateResult:
     problems: tuple[Problem, ...] = ()  # what is new to the lint gate
 
 
-@dataclass(frozen=True)
-class GateReport:
+class GateReport(Struct, frozen=True):
     verdict: Verdict
     tier: Tier
     tree: str
@@ -110,8 +107,7 @@ class GateReport:
         return tuple(test for run in self.runs for test in run.tests)
 
 
-@dataclass(frozen=True)
-class Memo:
+class Memo(Struct, frozen=True):
     """One run in the history. A stage that runs only the tests counts as `--only unit`."""
 
     created: str  # UTC, as `2026-01-31T09:30:00Z`
@@ -132,8 +128,7 @@ class Memo:
     ignored: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class TreeResults:
+class TreeResults(Struct, frozen=True):
     """The latest result of each test that has run on one fingerprint."""
 
     tests: tuple[TestResult, ...] = ()

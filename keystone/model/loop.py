@@ -1,7 +1,8 @@
 """An unattended run. The fields are the stored formats under `.keystone/loop/`."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 DEFAULT_STEPS = 25
 MOST_STEPS = 100
@@ -32,15 +33,13 @@ class Stop(StrEnum):
     BLOCKED = "blocked"
 
 
-@dataclass(frozen=True)
-class Ending:
+class Ending(Struct, frozen=True):
     result: Stop
     detail: str
     fix: str = ""
 
 
-@dataclass(frozen=True)
-class LastKept:
+class LastKept(Struct, frozen=True):
     """The latest commit that was scored and kept. A step that scores less goes back to it."""
 
     commit: str
@@ -48,8 +47,7 @@ class LastKept:
     shortcuts: int = 0
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(Struct, frozen=True):
     iteration: int
     stage: str
     commit: str
@@ -63,8 +61,7 @@ class Row:
     ref: str | None = None  # where its commit is kept, if it was undone
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(Struct, frozen=True):
     id: str
     block: str
     agent: str  # a preset's name or a command, with secrets masked
@@ -98,8 +95,7 @@ class Run:
 Files = dict[str, str | None]
 
 
-@dataclass(frozen=True)
-class Checkpoint:
+class Checkpoint(Struct, frozen=True):
     """What stood before the step that is under way."""
 
     run: str

@@ -1,13 +1,12 @@
 """What the stages hand back to be shown. Field names are the keys of their `--json` output."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from keystone.model.plans import Waiver
 from keystone.model.receipt import Receipt
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     """A decision that was recorded, and where it leads."""
 
     stage: str
@@ -19,23 +18,20 @@ class Step:
     escalation: str | None = None  # why a person should look
 
 
-@dataclass(frozen=True)
-class Verification:
+class Verification(Struct, frozen=True):
     receipt: Receipt
     step: Step | None  # None without state
     report: str | None  # the path of the Markdown report
 
 
-@dataclass(frozen=True)
-class CriterionLine:
+class CriterionLine(Struct, frozen=True):
     id: str
     text: str
     result: str | None = None  # in the latest verify, if it assessed this criterion
     evidence: str = ""
 
 
-@dataclass(frozen=True)
-class Status:
+class Status(Struct, frozen=True):
     """`evidence` is `fresh`, `stale`, `failed`, `none`, or `claim` for a result with no receipt."""
 
     workflow: str
@@ -53,8 +49,7 @@ class Status:
     controlled_exception: bool
 
 
-@dataclass(frozen=True)
-class Failure:
+class Failure(Struct, frozen=True):
     test: str  # or the file that did not load
     message: str
     criteria: tuple[str, ...]
@@ -63,15 +58,13 @@ class Failure:
     earlier_failures: int  # in earlier verifies
 
 
-@dataclass(frozen=True)
-class FileChange:
+class FileChange(Struct, frozen=True):
     path: str
     added: int
     removed: int
 
 
-@dataclass(frozen=True)
-class Briefing:
+class Briefing(Struct, frozen=True):
     """A stage's brief and the facts that it needs. Each stage fills only some of them."""
 
     stage: str
@@ -88,8 +81,7 @@ class Briefing:
     waivers: tuple[Waiver, ...] = ()
 
 
-@dataclass(frozen=True)
-class Gap:
+class Gap(Struct, frozen=True):
     """A criterion without evidence, and the tests that may be it."""
 
     id: str

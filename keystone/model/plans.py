@@ -1,7 +1,8 @@
 """Plans, their criteria, and the contract that links criteria to evidence."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 from keystone.model.citations import Citation
 
@@ -12,15 +13,13 @@ class LinkKind(StrEnum):
     CITE = "cite"
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(Struct, frozen=True):
     kind: LinkKind
     target: str  # a test's name or id, a command, or the citation as written
     citation: Citation | None = None
 
 
-@dataclass(frozen=True)
-class Criterion:
+class Criterion(Struct, frozen=True):
     """`text` is one line, without its id, checkbox, tags or emphasis, so it survives a re-save."""
 
     id: str
@@ -32,8 +31,7 @@ class Criterion:
     links: tuple[Link, ...] = ()
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True):
     path: str
     format: str
     criteria: tuple[Criterion, ...]
@@ -45,21 +43,18 @@ class Plan:
     tasks: tuple[str, ...] = ()  # the ids to choose from, in a file of many tasks
 
 
-@dataclass(frozen=True)
-class ContractRow:
+class ContractRow(Struct, frozen=True):
     criterion: str
     link: Link
 
 
-@dataclass(frozen=True)
-class Waiver:
+class Waiver(Struct, frozen=True):
     test: str
     reason: str
     by: str = ""
 
 
-@dataclass(frozen=True)
-class Contract:
+class Contract(Struct, frozen=True):
     rows: tuple[ContractRow, ...] = ()
     scenarios: tuple[Criterion, ...] = ()  # each is checked as a criterion of its own
     waivers: tuple[Waiver, ...] = ()

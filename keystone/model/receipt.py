@@ -1,7 +1,8 @@
 """The record of one verify. Its fields are the stored format of `receipt.json`."""
 
-from dataclasses import dataclass, field
 from enum import StrEnum
+
+from msgspec import Struct
 
 from keystone.model.citations import Citation
 from keystone.model.conformance import Conformance
@@ -26,8 +27,7 @@ class Proof(StrEnum):
     UNKNOWN = "could not prove"
 
 
-@dataclass(frozen=True)
-class CriterionResult:
+class CriterionResult(Struct, frozen=True):
     id: str
     text: str
     result: Met
@@ -39,8 +39,7 @@ class CriterionResult:
     proof: Proof | None = None
 
 
-@dataclass(frozen=True)
-class CommandEvidence:
+class CommandEvidence(Struct, frozen=True):
     command: str
     exit_status: int | None
     evidence: str  # a `pass:`, `fail:` or `skipped:` line
@@ -48,19 +47,17 @@ class CommandEvidence:
     log: str = ""  # relative to the project root when it is inside it
 
 
-@dataclass(frozen=True)
-class CoverageSummary:
+class CoverageSummary(Struct, frozen=True):
     """Line coverage without test files. It never changes the verdict."""
 
     percent: float | None = None
     covered_lines: int = 0
     total_lines: int = 0
-    uncovered_changes: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    uncovered_changes: dict[str, tuple[int, ...]] = {}
     unavailable: str = ""
 
 
-@dataclass(frozen=True)
-class Binding:
+class Binding(Struct, frozen=True):
     """What a receipt is about, besides the tree: it expires when any of this changes."""
 
     plan: str | None = None  # paths
@@ -72,8 +69,7 @@ class Binding:
     test_commands: tuple[str, ...] = ()  # a digest of each
 
 
-@dataclass(frozen=True)
-class Receipt:
+class Receipt(Struct, frozen=True):
     id: str
     created: str  # UTC, as `2026-01-31T09:30:00Z`
     result: Result

@@ -1,26 +1,24 @@
 """Criteria that outlive their block. `Delivery` is the stored format under `requirements/`."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 TOUCHED = "requirement"  # the kind of finding that names one
 
 
-@dataclass(frozen=True)
-class KeptTest:
+class KeptTest(Struct, frozen=True):
     name: str  # `file::group::name`, or the runner's id where we read no source
     body: str = ""  # a digest, by which it is found again under another name
 
 
-@dataclass(frozen=True)
-class Retirement:
+class Retirement(Struct, frozen=True):
     reason: str
     by: str = ""
     at: str = ""
 
 
-@dataclass(frozen=True)
-class Requirement:
+class Requirement(Struct, frozen=True):
     id: str
     text: str
     tests: tuple[KeptTest, ...] = ()
@@ -28,8 +26,7 @@ class Requirement:
     retired: Retirement | None = None
 
 
-@dataclass(frozen=True)
-class Delivery:
+class Delivery(Struct, frozen=True):
     """What one block promised, as it was approved."""
 
     block: str
@@ -51,8 +48,7 @@ class Standing(StrEnum):
     RETIRED = "retired"
 
 
-@dataclass(frozen=True)
-class Listed:
+class Listed(Struct, frozen=True):
     """A requirement today. Field names are the keys of `requirements --json`."""
 
     id: str

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from enum import StrEnum
+
+from msgspec import Struct
 
 
 class Status(StrEnum):
@@ -12,16 +13,14 @@ class Status(StrEnum):
     SKIPPED = "skipped"  # also an expected failure and a todo
 
 
-@dataclass(frozen=True, slots=True)
-class Frame:
+class Frame(Struct, frozen=True):
     """A line of the project's own code in a traceback."""
 
     file: str
     line: int
 
 
-@dataclass(frozen=True, slots=True)
-class TestResult:
+class TestResult(Struct, frozen=True):
     """One test, or one parameter of it. Paths are relative to the project root, with slashes.
 
     `id` is unique in a run and stable between runs: `file::group::name[parameter]`, or the
@@ -43,8 +42,7 @@ class TestResult:
     flaky: bool = False  # it passed, but only when the runner tried it again
 
 
-@dataclass(frozen=True)
-class Counts:
+class Counts(Struct, frozen=True):
     passed: int = 0
     failed: int = 0
     skipped: int = 0
@@ -64,8 +62,7 @@ class Counts:
         return self.passed + self.failed + self.skipped
 
 
-@dataclass(frozen=True)
-class LoadError:
+class LoadError(Struct, frozen=True):
     """A file that did not compile or import, or an error outside any test."""
 
     message: str
@@ -73,17 +70,15 @@ class LoadError:
     trace: tuple[Frame, ...] = ()
 
 
-@dataclass(frozen=True)
-class FileCoverage:
+class FileCoverage(Struct, frozen=True):
     covered: frozenset[int]
     missed: frozenset[int]
 
 
-@dataclass(frozen=True)
-class LineCoverage:
+class LineCoverage(Struct, frozen=True):
     """Lines by file, relative to the project root; or why there are none."""
 
-    files: dict[str, FileCoverage] = field(default_factory=dict)
+    files: dict[str, FileCoverage] = {}
     unavailable: str = ""
 
 
@@ -97,8 +92,7 @@ class Channel(StrEnum):
     NONE = "none"
 
 
-@dataclass(frozen=True)
-class CommandRun:
+class CommandRun(Struct, frozen=True):
     command: str
     exit_status: int | None  # None when we ended it at the time limit
     duration: float
@@ -113,8 +107,7 @@ class CommandRun:
         return self.exit_status is None
 
 
-@dataclass(frozen=True)
-class SuiteRun:
+class SuiteRun(Struct, frozen=True):
     """Everything that one run of a test command told us."""
 
     process: CommandRun

@@ -1,6 +1,6 @@
 """The figures of a retro. Field names are the keys of `keystone retro --json`."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from keystone.model.verdict import Code, Result
 from keystone.model.workflow import Builtin, Decision
@@ -34,14 +34,12 @@ def is_loop(stage: str, decision: str, verify_result: str | None = None) -> bool
     return decision in (Decision.REJECTED, f"{stage}-fail")
 
 
-@dataclass(frozen=True)
-class Count:
+class Count(Struct, frozen=True):
     name: str
     count: int
 
 
-@dataclass(frozen=True)
-class Share:
+class Share(Struct, frozen=True):
     count: int
     of: int
 
@@ -51,14 +49,12 @@ class Share:
         return 100 * self.count / self.of if self.of >= MIN_SAMPLE else None
 
 
-@dataclass(frozen=True)
-class Mean:
+class Mean(Struct, frozen=True):
     mean: float
     runs: int
 
 
-@dataclass(frozen=True)
-class BlockFigures:
+class BlockFigures(Struct, frozen=True):
     id: str
     title: str
     began: str
@@ -69,8 +65,7 @@ class BlockFigures:
     loops: int
 
 
-@dataclass(frozen=True)
-class Blocks:
+class Blocks(Struct, frozen=True):
     count: int
     done: int
     loops: int
@@ -79,8 +74,7 @@ class Blocks:
     latest: tuple[BlockFigures, ...]
 
 
-@dataclass(frozen=True)
-class StageFigures:
+class StageFigures(Struct, frozen=True):
     stage: str
     runs: int
     loops: int
@@ -88,16 +82,14 @@ class StageFigures:
     total_seconds: float | None
 
 
-@dataclass(frozen=True)
-class Move:
+class Move(Struct, frozen=True):
     stage: str
     decision: str
     next_skill: str | None
     count: int
 
 
-@dataclass(frozen=True)
-class Point:
+class Point(Struct, frozen=True):
     """A day, a week or a month of the trend."""
 
     start: str
@@ -106,14 +98,12 @@ class Point:
     test_seconds: Mean | None
 
 
-@dataclass(frozen=True)
-class Trend:
+class Trend(Struct, frozen=True):
     unit: str
     points: tuple[Point, ...]
 
 
-@dataclass(frozen=True)
-class FleetFigures:
+class FleetFigures(Struct, frozen=True):
     """A job that was retried counts each time that it ended."""
 
     outcomes: dict[str, int]  # by status
@@ -124,8 +114,7 @@ class FleetFigures:
     stopped_at: tuple[Count, ...]  # as `failed at implement`
 
 
-@dataclass(frozen=True)
-class Figures:
+class Figures(Struct, frozen=True):
     """Those of one period or one block. Lists of counts start with the largest."""
 
     since: str | None
@@ -165,29 +154,25 @@ class Figures:
         return sum(shortcut.count for shortcut in self.shortcuts)
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     stage: str
     decision: str
     seconds: float  # since the step before
 
 
-@dataclass(frozen=True)
-class Timeline:
+class Timeline(Struct, frozen=True):
     block: BlockFigures
     steps: tuple[Step, ...]
     later_steps: int  # how many were left out
 
 
-@dataclass(frozen=True)
-class Observation:
+class Observation(Struct, frozen=True):
     rule: str
     finding: str
     advice: str
 
 
-@dataclass(frozen=True)
-class Retro:
+class Retro(Struct, frozen=True):
     projects: tuple[str, ...]
     figures: Figures
     before: Figures | None

@@ -3,13 +3,15 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from msgspec import Struct
+
 # Stands in a name for the part that is only known when the test runs, as in `adds ${a}`.
 WILDCARD = "…"
 # Stands for a fixture's name where the code runs for every test, unasked.
 ALWAYS = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)  # a struct cannot leave a field out of a comparison
 class Snippet:
     """A piece of source: its text to show, and a digest of its syntax tree to compare."""
 
@@ -17,8 +19,7 @@ class Snippet:
     digest: str
 
 
-@dataclass(frozen=True)
-class SourceTest:
+class SourceTest(Struct, frozen=True):
     """One test definition. `file`, `groups` and `name` are as in a `TestResult`."""
 
     file: str
@@ -55,16 +56,15 @@ class SourceTest:
         return "::".join((self.file, *self.groups, self.name))
 
 
-@dataclass(frozen=True)
-class TestFile:
+class TestFile(Struct, frozen=True):
     path: str
     digest: str  # of its bytes, so that an unchanged file is not parsed twice
     tests: tuple[SourceTest, ...] = ()
     unparsed: bool = False  # it has a syntax error, so `tests` may lack some
-    helpers: dict[str, bool] = field(default_factory=dict)  # by name: whether it asserts
+    helpers: dict[str, bool] = {}  # by name: whether it asserts
     skipping: tuple[str, ...] = ()  # the helpers that may skip the test that calls them
-    imports: dict[str, str] = field(default_factory=dict)  # by name: its module's last name
-    patches: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by fixture, or `ALWAYS`
+    imports: dict[str, str] = {}  # by name: its module's last name
+    patches: dict[str, tuple[str, ...]] = {}  # by fixture, or `ALWAYS`
 
 
 class Offered(StrEnum):

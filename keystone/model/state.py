@@ -1,18 +1,16 @@
 """The part of `state.json` that the stages read. Anyone may set it, so it is a claim."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from keystone.model.workflow import Decision
 
 
-@dataclass(frozen=True)
-class Artifacts:
+class Artifacts(Struct, frozen=True):
     plan_document: str | None = None
     test_contract: str | None = None
 
 
-@dataclass(frozen=True)
-class State:
+class State(Struct, frozen=True):
     current_stage: str = "init"
     last_decision: str | None = None
     blocked_after: str | None = None  # the decision that stood when a verify was blocked

@@ -1,11 +1,11 @@
 """Changed lines broken on purpose, and whether the tests noticed."""
 
-from dataclasses import dataclass
 from enum import IntEnum, auto
 
+from msgspec import Struct
 
-@dataclass(frozen=True)
-class ChangedFile:
+
+class ChangedFile(Struct, frozen=True):
     """A file of the product. None stands for a file that was not there, or is gone."""
 
     path: str
@@ -13,8 +13,7 @@ class ChangedFile:
     after: bytes | None
 
 
-@dataclass(frozen=True)
-class Edit:
+class Edit(Struct, frozen=True):
     path: str
     start: int  # byte offsets
     end: int
@@ -34,8 +33,7 @@ class Role(IntEnum):
     SPARE = auto()  # few would write a test for it: a log line, or a message's wording
 
 
-@dataclass(frozen=True)
-class Mutant:
+class Mutant(Struct, frozen=True):
     path: str
     line: int
     change: str  # such as "`<=` became `<`"
@@ -45,8 +43,7 @@ class Mutant:
     needs_reach: bool = False  # of use only to evidence that runs a changed statement
 
 
-@dataclass(frozen=True)
-class Breakage:
+class Breakage(Struct, frozen=True):
     """All the ways to break one change."""
 
     mutants: tuple[Mutant, ...] = ()
@@ -58,16 +55,14 @@ class Breakage:
         return bool(self.tripwire) or any(each.role is Role.SHOWN for each in self.mutants)
 
 
-@dataclass(frozen=True)
-class Survivor:
+class Survivor(Struct, frozen=True):
     path: str
     line: int
     change: str
     quote: str = ""  # the line
 
 
-@dataclass(frozen=True)
-class Remark:
+class Remark(Struct, frozen=True):
     """Something that holds of a criterion or a file, and why."""
 
     subject: str
@@ -77,8 +72,7 @@ class Remark:
         return f"{self.subject}: {self.why}"
 
 
-@dataclass(frozen=True)
-class Strength:
+class Strength(Struct, frozen=True):
     """Part of a receipt. `mutants` counts those that compiled and ran."""
 
     mutants: int = 0

@@ -1,7 +1,8 @@
 """The vocabulary of a verdict."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 from keystone.model.citations import Citation
 
@@ -55,8 +56,7 @@ class Code(StrEnum):
         return code
 
 
-@dataclass(frozen=True)
-class Reason:
+class Reason(Struct, frozen=True):
     """One reason not to pass. `subjects` are the test ids or criterion ids that it is about."""
 
     code: Code
@@ -65,8 +65,7 @@ class Reason:
     subjects: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(Struct, frozen=True):
     """Something for a reviewer to look at. It never changes the verdict."""
 
     kind: str  # a stable snake_case name, such as `assertions_changed`

@@ -1,7 +1,8 @@
 """A workflow: stages, the decisions that end them, and where each decision leads."""
 
-from dataclasses import dataclass, field
 from enum import StrEnum
+
+from msgspec import Struct
 
 
 class Builtin(StrEnum):
@@ -34,15 +35,13 @@ class Decision(StrEnum):
     REJECTED = "review-blocked"
 
 
-@dataclass(frozen=True)
-class Route:
+class Route(Struct, frozen=True):
     decision: str
     to: str
     when: str | None = None  # a named condition; the first route that applies is taken
 
 
-@dataclass(frozen=True)
-class Stage:
+class Stage(Struct, frozen=True):
     name: str
     brief: str
     routes: tuple[Route, ...]
@@ -54,12 +53,14 @@ class Stage:
         return self.name not in tuple(Builtin)
 
 
-@dataclass(frozen=True)
-class Workflow:
+class Workflow(Struct, frozen=True):
     name: str
     digest: str  # of the definition
-    entry: dict[str, str] = field(hash=False)  # the first stage of each entry mode
-    stages: dict[str, Stage] = field(hash=False)
+    entry: dict[str, str]  # the first stage of each entry mode
+    stages: dict[str, Stage]
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
 
     @property
     def added(self) -> tuple[str, ...]:

@@ -4,21 +4,22 @@ import re
 
 from keystone.model.citations import Citation
 from keystone.plans.inline import split_at_code
+from keystone.text.patterns import regex
 
 _PATH = (
     r"(?:[\w.@~/()\[\]+-]{0,300}[\w\])]\.[A-Za-z]\w{0,9}"
     r"|(?:[\w.-]{1,99}/){0,20}(?:[A-Z][a-z]{1,20}file|LICENSE|README|\.[a-z]\w{1,30}))"
 )
 _LINES = r"(?:(?::L?|#L|,? \(?(?:lines? |L))(?P<first>\d{1,9})(?: ?[-–] ?L?(?P<last>\d{1,9}))?)"
-_PLACE = re.compile(
+_PLACE = regex(
     rf"(?<![\w.@~/:+-])(?![(\[])(?P<path>{_PATH})(?![\w/]|\.\w)(?:::(?P<symbol>[\w.:]+))?{_LINES}?"
 )
-_LINES_ALONE = re.compile(_LINES)
-_QUOTED = re.compile(r'(?<!\\)"((?:[^"\\]|\\.){1,2000})"|“([^“”]+)”|「([^「」]+)」')
-_SYMBOL = re.compile(r"[\w.:#$]+(?:\(\))?")
-_BARE_SYMBOL = re.compile(r"\(([\w.:#$]+(?:\(\))?)\)|\b(?:in|symbol:?) ([\w.:#$]*\w(?:\(\))?)")
-_CONNECTIVE = re.compile(r"\([^()]*\)|\b(?:in|lines?|symbol|quote|L?\d+)\b|[^\w\s]")
-_LINK = re.compile(r"\[([^\[\]]{1,300})\]\([^()\s]{1,300}\)")
+_LINES_ALONE = regex(_LINES)
+_QUOTED = regex(r'(?<!\\)"((?:[^"\\]|\\.){1,2000})"|“([^“”]+)”|「([^「」]+)」')
+_SYMBOL = regex(r"[\w.:#$]+(?:\(\))?")
+_BARE_SYMBOL = regex(r"\(([\w.:#$]+(?:\(\))?)\)|\b(?:in|symbol:?) ([\w.:#$]*\w(?:\(\))?)")
+_CONNECTIVE = regex(r"\([^()]*\)|\b(?:in|lines?|symbol|quote|L?\d+)\b|[^\w\s]")
+_LINK = regex(r"\[([^\[\]]{1,300})\]\([^()\s]{1,300}\)")
 
 
 def parse_citation(markdown: str) -> Citation | None:

@@ -27,10 +27,11 @@ from keystone.plans.sections import find_sections
 from keystone.plans.tables import cell, column, columns
 from keystone.text.clean import printable
 from keystone.text.files import read_text
+from keystone.text.patterns import regex
 
-_EVIDENCE = re.compile(r"evidence")
-_ID = re.compile(r"\b[A-Z]{1,4}-?\d+(?:\.\d+)*\b")
-_NOT_APPLICABLE = re.compile(r"(?i)n/a\b|not applicable")
+_EVIDENCE = regex(r"evidence")
+_ID = regex(r"\b[A-Z]{1,4}-?\d+(?:\.\d+)*\b")
+_NOT_APPLICABLE = regex(r"(?i)n/a\b|not applicable")
 
 
 def read_conformance(root: Path, spec_path: str) -> ConformanceReport | None:

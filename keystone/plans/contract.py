@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.errors import KeystoneError
 from keystone.model.plans import Contract, ContractRow, Criterion, Waiver
@@ -34,28 +36,28 @@ from keystone.plans.sections import headed, label_of
 from keystone.plans.tables import cell_links
 from keystone.text.clean import printable
 from keystone.text.files import read_text
+from keystone.text.patterns import regex
 
 VERSION = 1
 
-_VERSION_MARK = re.compile(r"(?mi)^[ \t]*<!-- *keystone-contract: *(\S{1,20}) *-->")
-_SCENARIO = re.compile(
+_VERSION_MARK = regex(r"(?mi)^[ \t]*<!-- *keystone-contract: *(\S{1,20}) *-->")
+_SCENARIO = regex(
     r"(?i)(?:scenario|场景|シナリオ) ?((?:[a-z]{1,3}-?)?\d+(?:\.\d+)*[a-z]?)\b[ :：.—–-]*"
 )
 _WAIVERS = Titles(("waivers", "waiver", "waived tests"))
 _EXCEPTION = Titles(("controlled exception",))
-_NO_EXCEPTION = re.compile(r"(?i)\W*(?:no|none|not|false|n/?a|tbd)\b|\W*$|\[.*\]$")
+_NO_EXCEPTION = regex(r"(?i)\W*(?:no|none|not|false|n/?a|tbd)\b|\W*$|\[.*\]$")
 
 
-@dataclass
-class Layout:
+class Layout(Struct):
     """What a contract says and on which lines, so that it can be edited in place."""
 
-    rows: list[tuple[ContractRow, range]] = field(default_factory=list)
-    scenarios: list[tuple[Criterion, range]] = field(default_factory=list)
-    waivers: list[tuple[Waiver, range]] = field(default_factory=list)
-    exceptions: list[tuple[str, range]] = field(default_factory=list)
-    link_tables: list[Table] = field(default_factory=list)
-    waiver_tables: list[Table] = field(default_factory=list)
+    rows: list[tuple[ContractRow, range]] = []
+    scenarios: list[tuple[Criterion, range]] = []
+    waivers: list[tuple[Waiver, range]] = []
+    exceptions: list[tuple[str, range]] = []
+    link_tables: list[Table] = []
+    waiver_tables: list[Table] = []
 
 
 def read_contract(root: Path, path: str) -> Contract:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.errors import KeystoneError
 from keystone.model.plans import Contract, ContractRow, Waiver
@@ -12,13 +13,14 @@ from keystone.plans.dialect import normalise
 from keystone.plans.inline import as_code
 from keystone.plans.markdown import Table, last_line
 from keystone.text.clean import printable
+from keystone.text.patterns import regex
 
 _NAME = "test_contract.md"
 _NEW_FILE = f"# Test contract\n\n<!-- keystone-contract: {VERSION} -->\n"
 _LINKS = "## Links\n\n| Criterion | Evidence |\n|---|---|\n"
 _WAIVERS = "## Waivers\n\n| Test | Reason | By |\n|---|---|---|\n"
 _EXCEPTION = "## Controlled exception\n\n"
-_EMPTY_EXCEPTION = re.compile(
+_EMPTY_EXCEPTION = regex(
     r"(?m)^## Controlled exception\n+(?=## |\Z)|\n## Controlled exception\n*\Z"
 )
 

@@ -1,30 +1,30 @@
 """The tables of a contract: which column holds what, and what each row says."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from keystone.model.plans import ContractRow, Link, LinkKind, Waiver
 from keystone.plans.ids import split_id
 from keystone.plans.inline import as_code, code_spans, plain
 from keystone.plans.markdown import Row, Table
 from keystone.plans.tables import ID, RUN, TEST, cell, cell_links, column, columns
+from keystone.text.patterns import regex
 
-_CRITERION = re.compile(r".*criteri|acs?\b|requirement|基準|条件|标准")
-_EVIDENCE = re.compile(r"evidence|link|proof|(?:verified|covered|proven) by|証拠|证据")
-_COMMAND = re.compile(r"command$")
-_REASON = re.compile(r"reason|why|理由|原因")
-_BY = re.compile(r"(?:waived |approved )?by$|who$")
+_CRITERION = regex(r".*criteri|acs?\b|requirement|基準|条件|标准")
+_EVIDENCE = regex(r"evidence|link|proof|(?:verified|covered|proven) by|証拠|证据")
+_COMMAND = regex(r"command$")
+_REASON = regex(r"reason|why|理由|原因")
+_BY = regex(r"(?:waived |approved )?by$|who$")
 
 
-@dataclass(frozen=True)
-class LinkColumns:
+class LinkColumns(Struct, frozen=True):
     criterion: int
     evidence: tuple[int, ...]
     commands: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True)
-class WaiverColumns:
+class WaiverColumns(Struct, frozen=True):
     test: int
     reason: int
     by: int | None

@@ -8,12 +8,13 @@ from keystone.plans.ids import split_id
 from keystone.plans.inline import plain
 from keystone.plans.links import is_only_link, links_in
 from keystone.plans.markdown import Block, Fence, Item, Paragraph, written_text
+from keystone.text.patterns import regex
 
 _TAG = r"(?:keep|manual|minor)"
 _TAGS = rf"[(（] ?{_TAG}(?:[,、/ ]+{_TAG}){{0,2}} ?[)）]"
-_OPENING_TAGS = re.compile(rf"(?i)(?:{_TAGS} ?){{1,3}}[:：]? ?")
-_CLOSING_TAGS = re.compile(rf"(?i)(?: ?{_TAGS}){{1,3}}(?=[.。]?$)")
-_TICK = re.compile(r"^(?:\[[ xX]\]|[✅✔✓☑]\ufe0f?) ?| ?[✅✔✓☑]\ufe0f?$")
+_OPENING_TAGS = regex(rf"(?i)(?:{_TAGS} ?){{1,3}}[:：]? ?")
+_CLOSING_TAGS = regex(rf"(?i)(?: ?{_TAGS}){{1,3}}(?=[.。]?$)")
+_TICK = regex(r"^(?:\[[ xX]\]|[✅✔✓☑]\ufe0f?) ?| ?[✅✔✓☑]\ufe0f?$")
 
 
 def make_criterion(opening: str, line: int, details: tuple[Block, ...] = ()) -> Criterion:

@@ -7,32 +7,32 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
+from keystone.text.patterns import regex
+
 MAX_DEPTH = 20
 
-_FRONT_MATTER = re.compile(
-    r"\s*---[ \t]*\n(?=[#\w\"'].*\n)((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?=\n|\Z)"
-)
-_FIELD = re.compile(r"^([\w-]+)[ \t]*[:：][ \t]*(.*)", re.MULTILINE)
-_WIDE_INDENT = re.compile(r"^[ \t\u00a0\u3000]+", re.MULTILINE)
-_TYPED_BULLET = re.compile(
+_FRONT_MATTER = regex(r"\s*---[ \t]*\n(?=[#\w\"'].*\n)((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?=\n|\Z)")
+_FIELD = regex(r"^([\w-]+)[ \t]*[:：][ \t]*(.*)", re.MULTILINE)
+_WIDE_INDENT = regex(r"^[ \t\u00a0\u3000]+", re.MULTILINE)
+_TYPED_BULLET = regex(
     r"^([ \t]*)(?:[•・●○◦▪■‣－＊][ \t\u00a0\u3000]*|[-*+–][\u00a0\u3000]|– |-(?=\[[ xX]\])"
     r"|(?=(?:[☐☑☒□]|\[[ xX]\] ))□?)",
     re.MULTILINE,
 )
-_TYPED_NUMBER = re.compile(
+_TYPED_NUMBER = regex(
     r"^([ \t]*)[(（]?(\d{1,4})"
     r"(?:[．、）](?!\d)[ \u3000]?|\)[ \t]|\.[\u00a0\u3000]|\.(?=[\u3040-\u9fff]))",
     re.MULTILINE,
 )
-_INSERTED_NUMBER = re.compile(r"^(?=\d{1,3}[a-h]\. )", re.MULTILINE)
-_TYPED_HEADING = re.compile(r"^(#{1,6}(?=[\u00a0\u3000])|#{2,6}(?=[^\W\d]))[\u00a0\u3000]?", re.M)
-_LONE_TAGS = re.compile(r"(?:</?(?:details|div|section|p|br|a)\b[^<>]*>\s*)+$", re.IGNORECASE)
-_LABEL_LINE = re.compile(
+_INSERTED_NUMBER = regex(r"^(?=\d{1,3}[a-h]\. )", re.MULTILINE)
+_TYPED_HEADING = regex(r"^(#{1,6}(?=[\u00a0\u3000])|#{2,6}(?=[^\W\d]))[\u00a0\u3000]?", re.M)
+_LONE_TAGS = regex(r"(?:</?(?:details|div|section|p|br|a)\b[^<>]*>\s*)+$", re.IGNORECASE)
+_LABEL_LINE = regex(
     r"\*\*[^*]+(?:[:：]\*\*|\*\*\s*(?:[:：]|$|[(（][^()]*[)）][:：]?\s*$))"
     r"|[^\Wa-z\d][^\s`]*(?: [^\s`]+){0,3}[:：]\s*$"
     r"|\**(?:[A-Z]{1,4}-?\d+(?:[.-]\d+)*\**[:：]|(?:AC-?)?\d+\.\d+\.?\**\s)"
 )
-_NUMBERED_LINE = re.compile(r"\d{1,3}\. ")
+_NUMBERED_LINE = regex(r"\d{1,3}\. ")
 
 
 def normalise(text: str) -> str:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from keystone.model.conformance import Disposition
 from keystone.plans.headings import Titles
@@ -10,27 +11,27 @@ from keystone.plans.inline import labelled, plain
 from keystone.plans.markdown import Block, Fence, Item, Paragraph, Table, walk, written_text
 from keystone.plans.sections import Section
 from keystone.plans.tables import cell, column, columns
+from keystone.text.patterns import regex
 
 UNRECONCILED = Titles(("unreconciled", "unreconciled items", "unreconciled set", "dispositions"))
-ITEM = re.compile(r"(?:spec )?item|scenario|requirement|id$")
-STATUS = re.compile(r"status|classification")
-DISPOSITION = re.compile(r"disposition")
-NOTE = re.compile(r"note|reason|comment|why|rationale")
+ITEM = regex(r"(?:spec )?item|scenario|requirement|id$")
+STATUS = regex(r"status|classification")
+DISPOSITION = regex(r"disposition")
+NOTE = regex(r"note|reason|comment|why|rationale")
 
 _STATUSES = {"conformed": "Conformed", "diverged": "Diverged", "notbuilt": "Not-built"}
-_STATUS = re.compile(r"(?i)(?<!not )\b(conformed|diverged|not[- _]?built)\b")
-_ACCEPTED = re.compile(r"(?i)(?<!not )(?<!not `)\baccepted[- ]with[- ](?:a )?reason\b`?|^accepted$")
-_FIX = re.compile(
+_STATUS = regex(r"(?i)(?<!not )\b(conformed|diverged|not[- _]?built)\b")
+_ACCEPTED = regex(r"(?i)(?<!not )(?<!not `)\baccepted[- ]with[- ](?:a )?reason\b`?|^accepted$")
+_FIX = regex(
     r"(?i)\bto-fix\b`?|(?:^|(?<=[`(:;,.→—–|-])) ?(?:to )?fix(?:`|(?= ?(?:$|[):;,.—–|(])| -))"
 )
-_NOTHING = re.compile(r"(?i)\W*$|\W*(?:none|nothing|empty|n/a|0|no items?)\b|`?\[ ?\]")
-_BLANKET = re.compile(r"dispositions? (?:of|for) (?:every|all|each)\b")
-_TALLY = re.compile(r"\d+ (?:of \d+|items?)\b|\d+\.?$")
-_ITEM_END = re.compile(r"[:：;,]| [(—–→-]|\. ")
+_NOTHING = regex(r"(?i)\W*$|\W*(?:none|nothing|empty|n/a|0|no items?)\b|`?\[ ?\]")
+_BLANKET = regex(r"dispositions? (?:of|for) (?:every|all|each)\b")
+_TALLY = regex(r"\d+ (?:of \d+|items?)\b|\d+\.?$")
+_ITEM_END = regex(r"[:：;,]| [(—–→-]|\. ")
 
 
-@dataclass(frozen=True)
-class Decision:
+class Decision(Struct, frozen=True):
     item: str
     status: str
     disposition: Disposition | None

@@ -1,12 +1,14 @@
 """A plan's file, parsed at most once however many formats look at it."""
 
 import re
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from keystone.plans.dialect import front_matter
 from keystone.plans.inline import labelled, plain
 from keystone.plans.markdown import Block, Heading, Item, Paragraph, Table, parse_blocks
+from keystone.text.patterns import regex
 
 _STATUS_LABELS = frozenset(
     (
@@ -22,11 +24,10 @@ _STATUS_LABELS = frozenset(
         "statut",
     )
 )
-_PREAMBLE = re.compile(r"meta|info|overview|summary|header|document|概要|概述|信息|情報")
+_PREAMBLE = regex(r"meta|info|overview|summary|header|document|概要|概述|信息|情報")
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(Struct, frozen=True, dict=True):
     text: str
     path: str
     extra_headings: tuple[str, ...] = ()

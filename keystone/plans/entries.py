@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from itertools import filterfalse
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.model.plans import Criterion
 from keystone.plans.criterion import make_criterion
@@ -16,16 +18,16 @@ from keystone.plans.placeholders import PLACEHOLDER
 from keystone.plans.sections import Section, heading_end, label_of
 from keystone.plans.steps import GIVEN, STEP, is_one_scenario, opens_steps, steps_end
 from keystone.plans.tables import is_self_awarded, table_criteria
+from keystone.text.patterns import regex
 
-_SCENARIO = re.compile(
+_SCENARIO = regex(
     r"(?i)(?:scenario|criterion|シナリオ|场景|場景)(?: outline)? ?#?[\d.]* ?(?:[:：—–-]|$)"
 )
-_INSERTED = re.compile(r"\d+[a-z]")  # `2a`, put between `2` and `3`
-_NUMBERED = re.compile(r"(\d{1,3})[.):] +")
+_INSERTED = regex(r"\d+[a-z]")  # `2a`, put between `2` and `3`
+_NUMBERED = regex(r"(\d{1,3})[.):] +")
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Struct, frozen=True):
     criterion: Criterion
     number: str = ""  # its number in a numbered list
     group: int = 0  # the line of the subheading or label above it

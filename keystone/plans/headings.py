@@ -6,13 +6,14 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from keystone.plans.inline import plain
+from keystone.text.patterns import regex
 
 MAX_TITLE_CHARACTERS = 300
 
-_SEPARATOR = re.compile(r"[:/|()\[\]【】,・—–✅✓✔]| - ")
-_JOINER = re.compile(r"&| and | for .*")
-_NUMBERING = re.compile(r"^(?:(?:\d+|[ivx]+(?= )|[a-z](?= )|[一二三四五六七八九十]+(?= )) ?)+")
-_QUALIFIERS = re.compile(
+_SEPARATOR = regex(r"[:/|()\[\]【】,・—–✅✓✔]| - ")
+_JOINER = regex(r"&| and | for .*")
+_NUMBERING = regex(r"^(?:(?:\d+|[ivx]+(?= )|[a-z](?= )|[一二三四五六七八九十]+(?= )) ?)+")
+_QUALIFIERS = regex(
     r"^(?:(?:(?:phase|story|task|milestone|sprint|epic|step|stage|mvp|v)(?: ?\d+)*|overall|final"
     r"|global|general|non functional|functional|technical|additional|detailed|feature|user|key"
     r"|project|core|proposed|suggested) )+"

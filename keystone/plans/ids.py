@@ -3,11 +3,13 @@
 import itertools
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.model.plans import Criterion
 from keystone.plans.inline import plain
 from keystone.plans.markdown import Block, Fence, Paragraph, Table
+from keystone.text.patterns import regex
 
 _NUMBER = r"\d{1,6}(?:[.-][A-Z]{0,3}\d{1,6}){0,4}[a-z]?"
 _USUAL = (
@@ -18,7 +20,7 @@ _NOT_ID = r"(?!P\d\b|(?:UTF|SHA|ISO|RFC|HTTP|TLS|MD|ES|CVE)-?\d|S3\b|EC2\b|[EIK]
 _OTHER = rf"{_NOT_ID}[A-Z]{{1,8}}(?:[-_][A-Z]{{1,12}}){{0,3}}[-_.]?{_NUMBER}"
 _ANY = rf"{_USUAL}|{_OTHER}"
 _MARK = r"(?:\s*[:：]|[.)）．](?!\w)|\s+[-–—]+(?=\s)|\s*[–—])"
-_LEADING = re.compile(
+_LEADING = regex(
     rf"(?:[\[(【（`](?P<a>{_ANY})[\])】）`]{_MARK}?"
     rf"|(?P<b>{_ANY})(?:{_MARK}|$|(?=\s*[(（][^()]{{1,60}}[)）]\s*[:：]))"
     rf"|(?P<c>{_USUAL}|#\d{{1,6}}|{_NOT_ID}[A-Z]{{1,8}}-\d{{3}})(?:{_MARK}|(?=\s))"

@@ -7,18 +7,20 @@ from functools import cache, lru_cache
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from keystone.text.patterns import regex
+
 # Longer text keeps its markup: the inline parser is not linear on every input.
 MAX_STYLED_CHARACTERS = 5_000
 
-_MARKUP = re.compile(r"[*_\[\\<&]")
-_INVISIBLE = re.compile("[\u200b\u2060\ufeff\u00ad]")
+_MARKUP = regex(r"[*_\[\\<&]")
+_INVISIBLE = regex("[\u200b\u2060\ufeff\u00ad]")
 # Japanese and Chinese are wrapped between any two characters, so a space there means nothing.
 _UNSPACED = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]"
-_SPACE_IN_UNSPACED = re.compile(f"(?<={_UNSPACED}) (?={_UNSPACED})")
+_SPACE_IN_UNSPACED = regex(f"(?<={_UNSPACED}) (?={_UNSPACED})")
 # CommonMark leaves `**label:**text` alone, though it is how bold is typed in those languages.
-_STRAY_BOLD = re.compile(r"\*\*([^\s*/][^*]*[:：）」。]|[「（][^*]+)\*\*")
-CODE_SPAN = re.compile(r"(?<!`)(`{1,40})(?!`)(.+?)(?<!`)\1(?!`)", re.DOTALL)
-_LABELLED = re.compile(
+_STRAY_BOLD = regex(r"\*\*([^\s*/][^*]*[:：）」。]|[「（][^*]+)\*\*")
+CODE_SPAN = regex(r"(?<!`)(`{1,40})(?!`)(.+?)(?<!`)\1(?!`)", re.DOTALL)
+_LABELLED = regex(
     r"[*_]{0,3}([^\W_][^:：*`\n]{0,60}?)(?:[*_]{1,3}(?: \([^()]{1,40}\))?)? ?[:：]"
     r"(?:[*_]{1,3}(?=[\s`]|$)|(?<=：)\*\*)?(.*)",
     re.DOTALL,

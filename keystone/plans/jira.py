@@ -2,9 +2,11 @@
 
 import re
 
-_MARKDOWN_FENCE = re.compile(r"(?ms)^ *(```|~~~).*?^ *\1")
-_SIGN = re.compile(r"(?m)^ *(?:h[1-6]\. +\S|\{(?:code|noformat|panel)[:}]|\|\|.+\|\| *$)")
-_CODE = re.compile(r"(?s)\{(code|noformat)(?::[^{}\n]*)?\}(.*?)\{\1\}")
+from keystone.text.patterns import regex
+
+_MARKDOWN_FENCE = regex(r"(?ms)^ *(```|~~~).*?^ *\1")
+_SIGN = regex(r"(?m)^ *(?:h[1-6]\. +\S|\{(?:code|noformat|panel)[:}]|\|\|.+\|\| *$)")
+_CODE = regex(r"(?s)\{(code|noformat)(?::[^{}\n]*)?\}(.*?)\{\1\}")
 _MARKS = (
     (
         r"(?m)^ *([*#-]{0,9})([*#-]) +",

@@ -1,11 +1,13 @@
 """`test:`, `run:` and `cite:` lines. Their values are taken as typed, never as Markdown."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.model.plans import Link, LinkKind
 from keystone.plans.citations import parse_citation
 from keystone.plans.inline import code_spans, labelled, split_at_code, without_code
+from keystone.text.patterns import regex
 
 _KINDS = {
     "test": LinkKind.TEST,
@@ -17,9 +19,9 @@ _KINDS = {
     "run": LinkKind.RUN,
     "cite": LinkKind.CITE,
 }
-_BETWEEN_NAMES = re.compile(r"(?:[\s,;、，.+&]|<br ?/?>|\band\b)*")
-_ASIDE = re.compile(r"\s*(?:[(（].*|[-–—] .*|<!--.*|\.?)", re.DOTALL)
-_NO_VALUE = re.compile(r"(?i)[-–—?]*|n/?a|none|tbd|todo|\[[^\[\]]*\]|<[^<>]*>")
+_BETWEEN_NAMES = regex(r"(?:[\s,;、，.+&]|<br ?/?>|\band\b)*")
+_ASIDE = regex(r"\s*(?:[(（].*|[-–—] .*|<!--.*|\.?)", re.DOTALL)
+_NO_VALUE = regex(r"(?i)[-–—?]*|n/?a|none|tbd|todo|\[[^\[\]]*\]|<[^<>]*>")
 
 
 def links_in(line: str, fenced: str = "") -> tuple[Link, ...] | None:

@@ -2,42 +2,40 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 
 from markdown_it.token import Token
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.errors import KeystoneError
 from keystone.plans.dialect import MAX_DEPTH, tidy, tokenize
 from keystone.plans.inline import CODE_SPAN
+from keystone.text.patterns import regex
 
 MAX_LINES = 100_000
 MAX_COLUMNS = 50
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(Struct, frozen=True):
     text: str
     line: int
     level: int
 
 
-@dataclass(frozen=True)
-class Paragraph:
+class Paragraph(Struct, frozen=True):
     text: str
     line: int
     indented: bool = False  # as CommonMark sets off code
 
 
-@dataclass(frozen=True)
-class Fence:
+class Fence(Struct, frozen=True):
     text: str
     line: int
     language: str
     closed: bool
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(Struct, frozen=True):
     """A list item: its first paragraph, without the checkbox, and whatever is nested in it."""
 
     text: str
@@ -48,14 +46,12 @@ class Item:
     children: tuple["Block", ...] = ()
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(Struct, frozen=True):
     cells: tuple[str, ...]
     line: int
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True):
     header: tuple[str, ...]
     rows: tuple[Row, ...]
     line: int
@@ -63,10 +59,10 @@ class Table:
 
 Block = Heading | Paragraph | Fence | Item | Table
 
-_RULE = re.compile(r"[|: \t]*-[-|: \t]*")
-_DATA_ROW = re.compile(r"\| *[A-Za-z]{1,4}-?\d+ *\|.*`")
-_BARE_PIPE = re.compile(r"(?<!\\)\|")
-_CHECKBOX = re.compile(r"(?:\\?\[[ xX~/✓✔-]?\\?\](?!\()|[☐☑☒✅⬜✓✔]\ufe0f?)\s*")
+_RULE = regex(r"[|: \t]*-[-|: \t]*")
+_DATA_ROW = regex(r"\| *[A-Za-z]{1,4}-?\d+ *\|.*`")
+_BARE_PIPE = regex(r"(?<!\\)\|")
+_CHECKBOX = regex(r"(?:\\?\[[ xX~/✓✔-]?\\?\](?!\()|[☐☑☒✅⬜✓✔]\ufe0f?)\s*")
 
 
 def parse_blocks(text: str, path: str) -> tuple[Block, ...]:

@@ -4,14 +4,15 @@ import re
 
 from keystone.model.plans import Plan
 from keystone.plans.inline import without_code
+from keystone.text.patterns import regex
 
-PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}|(?<!\w)\[[^\[\]]+\]|\{[^{}]+\}|<[^<>]+>|【[^【】]+】")
-_SCAFFOLD = re.compile(
+PLACEHOLDER = regex(r"\{\{[^{}]*\}\}|(?<!\w)\[[^\[\]]+\]|\{[^{}]+\}|<[^<>]+>|【[^【】]+】")
+_SCAFFOLD = regex(
     r"(?i)\b(?:given|when|then|and|if|while|where|the|a|system|shall|must|should|users?|be|able|to"
     r"|scenario|acceptance|criterion|criteria|first|second|third|tbd|todo|x+|\d+)\b|[\W_]"
 )
-_PROMPT = re.compile(r"(?i)criteri|tbd|todo|\.\.\.|…|^$|\bthen:?$")
-_SHOUTED_STEP = re.compile(r"\b(?:[Gg]iven|[Ww]hen|[Tt]hen) [A-Z_]{4,}\b")
+_PROMPT = regex(r"(?i)criteri|tbd|todo|\.\.\.|…|^$|\bthen:?$")
+_SHOUTED_STEP = regex(r"\b(?:[Gg]iven|[Ww]hen|[Tt]hen) [A-Z_]{4,}\b")
 
 
 def is_unfilled(plan: Plan) -> bool:

@@ -12,8 +12,9 @@ from keystone.plans.inline import as_code
 from keystone.plans.markdown import Block, Fence, Paragraph, parse_blocks
 from keystone.plans.sections import Section, label_of
 from keystone.text.clean import printable
+from keystone.text.patterns import regex
 
-_NUMBER_IN_A_LINE = re.compile(r"(?<=\S) +(?=\d{1,2}[.)] +\S)")
+_NUMBER_IN_A_LINE = regex(r"(?<=\S) +(?=\d{1,2}[.)] +\S)")
 
 
 def field_criteria(text: str, path: str, line: int = 1) -> list[Criterion]:

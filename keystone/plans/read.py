@@ -1,8 +1,8 @@
 """Reading a plan or a spec, whichever tool wrote it."""
 
-import re
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from keystone.errors import KeystoneError
 from keystone.model.plans import Plan
@@ -16,11 +16,12 @@ from keystone.plans.placeholders import is_unfilled
 from keystone.plans.unread import with_sections
 from keystone.text.clean import printable
 from keystone.text.files import read_text
+from keystone.text.patterns import regex
 
 MAX_CRITERIA = 20_000
 
-_APPROVED = re.compile(r"\W*(?:approved|implemented|承認済み?|実装済み?|已批准|已实现)(?![\w?])")
-_RESERVATION = re.compile(r"\b(?:not|pending|draft|superseded|withdrawn|revoked|rejected)\b")
+_APPROVED = regex(r"\W*(?:approved|implemented|承認済み?|実装済み?|已批准|已实现)(?![\w?])")
+_RESERVATION = regex(r"\b(?:not|pending|draft|superseded|withdrawn|revoked|rejected)\b")
 
 
 def read_plan(root: Path, name: str, headings: tuple[str, ...] = ()) -> Plan:

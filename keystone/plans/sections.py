@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import takewhile
+
+from msgspec import Struct
 
 from keystone.errors import KeystoneError
 from keystone.plans.document import Document
@@ -12,15 +13,15 @@ from keystone.plans.ids import leading_id
 from keystone.plans.inline import labelled, plain
 from keystone.plans.markdown import Block, Fence, Heading, Item, Paragraph, Table
 from keystone.plans.steps import GIVEN, STEP
+from keystone.text.patterns import regex
 
 MAX_LABEL_LINE_CHARACTERS = 2_000
 
-_BOLD = re.compile(r"\W{0,3}(\*\*|__)(?:(?!\1).)+\1\s*(?:[(（][^()]*[)）])?\s*[:：]?")
-_POINTS_ON = re.compile(r"(?i)(?:[:：]|\bbelow\.?|^\(.*\))$")
+_BOLD = regex(r"\W{0,3}(\*\*|__)(?:(?!\1).)+\1\s*(?:[(（][^()]*[)）])?\s*[:：]?")
+_POINTS_ON = regex(r"(?i)(?:[:：]|\bbelow\.?|^\(.*\))$")
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(Struct, frozen=True):
     title: str
     parents: tuple[str, ...]  # the headings above it, outermost first
     blocks: tuple[Block, ...]

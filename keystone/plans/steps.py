@@ -1,18 +1,17 @@
 """Given/When/Then typed over several bullets or paragraphs, which together are one criterion."""
 
-import re
-
 from keystone.plans.ids import leading_id
 from keystone.plans.inline import plain
 from keystone.plans.markdown import Block, Fence, Item, Paragraph
+from keystone.text.patterns import regex
 
-STEP = re.compile(
+STEP = regex(
     r"(?i)(?:given|when|then|and|but|scenario|if|while)\b|前提|もし|ならば|假如|假设|给定|当|那么"
 )
-GIVEN = re.compile(r"(?i)given\b|前提|假如|假设|给定")
-_CONDITION = re.compile(r"(?i)(?:when|if|while)\b")
-_GOES_ON = re.compile(r"(?i)(?:then|and|but)\b|ならば|那么")
-_OUTCOME = re.compile(r"(?i)\b(?:then|shall)\b|ならば|那么|则")
+GIVEN = regex(r"(?i)given\b|前提|假如|假设|给定")
+_CONDITION = regex(r"(?i)(?:when|if|while)\b")
+_GOES_ON = regex(r"(?i)(?:then|and|but)\b|ならば|那么")
+_OUTCOME = regex(r"(?i)\b(?:then|shall)\b|ならば|那么|则")
 
 
 def opens_steps(words: str) -> bool:

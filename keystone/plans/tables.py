@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.model.plans import Criterion, Link, LinkKind
 from keystone.plans.criterion import make_criterion
@@ -10,26 +11,27 @@ from keystone.plans.ids import split_id
 from keystone.plans.inline import CODE_SPAN, code_spans, plain
 from keystone.plans.links import links_in, names_in
 from keystone.plans.markdown import Row, Table
+from keystone.text.patterns import regex
 
-ID = re.compile(
+ID = regex(
     r"(?:(?:ac|criterion|criteria|req|scenario) ?)?(?:id|#|no\.?|ref)$|ac$|番号|编号|序号|編號"
 )
-TEST = re.compile(
+TEST = regex(
     r"(?:automated |covering |linked )?tests?(?:\(s\))?(?: (?:name|function|id)s?)?$"
     r"|テスト(?:名|関数)?$|测试(?:函数|名称)?$"
 )
-RUN = re.compile(r"run$")
-_TEXT = re.compile(
+RUN = regex(r"run$")
+_TEXT = regex(
     r".*(?:criteri|description|requirement|condition|behaviou?r|基準|条件|内容|标准|描述|標準)"
 )
-_STEPS = re.compile(r"given|when|then|expected|scenario|target|threshold|期待|预期")
-_RESULT = re.compile(
+_STEPS = regex(r"given|when|then|expected|scenario|target|threshold|期待|预期")
+_RESULT = regex(
     r"status|result|verdict|met|pass|done|verified|evidence|notes?$|結果|状態|结果|状态|判定"
 )
-_VERDICT = re.compile(
+_VERDICT = regex(
     r"(?i)\W*(?:pass(?:ed)?|fail(?:ed)?|met|implemented|verified|合格|通过)\b|[✅✓✔❌]"
 )
-_LINK_START = re.compile(r"(?i)(?:<br ?/?>|[,;])\s*(?=(?:run|test|cite)[:：])")
+_LINK_START = regex(r"(?i)(?:<br ?/?>|[,;])\s*(?=(?:run|test|cite)[:：])")
 
 
 def column(table: Table, *patterns: re.Pattern[str]) -> int | None:

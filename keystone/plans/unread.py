@@ -1,7 +1,8 @@
 """Which sections of a Markdown plan gave its criteria, and which likely ones did not."""
 
 from bisect import bisect_left
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.model.plans import Plan
 from keystone.plans.document import Document

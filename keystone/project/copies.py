@@ -4,8 +4,9 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from keystone.ecosystems.registry import ECOSYSTEMS, is_foreign, names
 from keystone.model.commands import Suite
@@ -18,8 +19,7 @@ MAX_IGNORED_FILE_BYTES = 50 * 1024 * 1024
 _BORROWED = names(lambda each: each.running.borrowed)
 
 
-@dataclass(frozen=True)
-class Copy:
+class Copy(Struct, frozen=True):
     top: Path  # of the copy
     root: Path  # the project's root in it
     env: Mapping[str, str]  # to add to each command's own

@@ -4,6 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 from keystone.ecosystems.registry import SUFFIXES, names
+from keystone.text.patterns import regex
 
 _SOURCE_SUFFIXES = {
     *SUFFIXES,
@@ -37,7 +38,7 @@ _OUTPUT_FOLDERS = {
     "test-results",
     *names(lambda each: each.files.outputs),
 }
-_GENERATED = re.compile(
+_GENERATED = regex(
     r"(?:^|/)[^/]*(?:junit|coverage|cobertura|report|results?|ctrf|cache)[^/]*(?:/|$)"
     r"|\.(?:log|out|info|lcov|tap|prof|profraw|tmp|pid|db|sqlite3?|o)$"
     f"|(?:{'|'.join(map(re.escape, names(lambda each: each.files.generated)))})(?:/|$)",

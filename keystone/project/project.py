@@ -1,8 +1,9 @@
 """A project as a command finds it: its root, config, state and documents."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from keystone.model.config import Config
 from keystone.model.state import Artifacts, State
@@ -18,8 +19,7 @@ from keystone.vcs.history import user_name
 _RUN_BY_TESTS = (".feature", ".feature.md")  # such a plan is code too
 
 
-@dataclass(frozen=True)
-class Project:
+class Project(Struct, frozen=True):
     root: Path
     config: Config
     state: State | None  # None where there is none, or it is ignored on request

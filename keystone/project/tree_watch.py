@@ -1,8 +1,9 @@
 """Which tree a run was about, and whether anyone changed it meanwhile."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from keystone.model.verdict import Code, Reason
 from keystone.project.products import looks_generated, looks_like_source, output_folder

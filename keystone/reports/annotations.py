@@ -1,8 +1,9 @@
 """What went wrong, as the annotations that GitHub shows beside a pull request's lines."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from keystone.model.receipt import Receipt
 from keystone.model.results import LoadError, Status, TestResult
@@ -16,8 +17,7 @@ _IN_MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
 _IN_PROPERTY = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C"})
 
 
-@dataclass(frozen=True)
-class Annotation:
+class Annotation(Struct, frozen=True):
     level: Literal["error", "warning"]
     title: str
     message: str

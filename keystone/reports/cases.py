@@ -4,8 +4,9 @@ Tests alone can all pass in a run that did not, so its reasons and criteria are 
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 from keystone.model.receipt import CriterionResult, Met, Receipt
 from keystone.model.results import Status, TestResult
@@ -21,8 +22,7 @@ class Group(StrEnum):
     TESTS = "tests"
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(Struct, frozen=True):
     group: Group
     name: str
     status: Status

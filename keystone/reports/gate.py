@@ -1,6 +1,6 @@
 """A run of the gates as text for a terminal, and as the document that `gate --json` prints."""
 
-from dataclasses import asdict
+from msgspec.structs import asdict
 
 from keystone.evidence.memos import memo_line
 from keystone.model.gates import GateReport, GateResult, Outcome, Tier, Verdict

@@ -1,13 +1,13 @@
 """The brief that an unattended agent reads on stdin."""
 
-import re
-from dataclasses import replace
+from msgspec.structs import replace
 
 from keystone.model.loop import Run, StepStatus
 from keystone.model.outcomes import Briefing
 from keystone.model.workflow import Builtin
 from keystone.reports.loop_text import row_text
 from keystone.reports.work_text import briefing_text
+from keystone.text.patterns import regex
 
 PIVOT_AT = 3
 RETHINK_AT = 5
@@ -24,7 +24,7 @@ _COMMANDS = (
 _NO_COMMANDS = (
     "You may edit files, but not run commands. Link a test by putting the id in its name."
 )
-_LINK_COMMAND = re.compile(r"`keystone\s+plan\s+link[^`]*`")
+_LINK_COMMAND = regex(r"`keystone\s+plan\s+link[^`]*`")
 _FINISH = "do this stage's work, then exit"
 _ANSWER = (
     "end your answer with one line: `bug: CAUSE` if the code misses the plan",

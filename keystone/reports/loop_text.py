@@ -1,5 +1,7 @@
 """An unattended run as terminal text and as JSON."""
 
+from msgspec.structs import asdict
+
 from keystone.model.loop import Row, Run, Stop
 from keystone.model.receipt import Receipt
 from keystone.reports.phrases import reason_line, tally
@@ -34,7 +36,7 @@ def ending_text(run: Run, results: str) -> str:
 def run_document(run: Run, results: str) -> dict[str, object]:
     assert run.ending
     return {
-        **vars(run.ending),
+        **asdict(run.ending),
         "run": run.id,
         "branch": run.branch,
         "commit": run.head,

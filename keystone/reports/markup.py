@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from keystone.text.clean import one_line
+from keystone.text.patterns import regex
 
-_MARKUP = re.compile(
+_MARKUP = regex(
     r"""
     # GitHub makes these a mention or an issue's link even when escaped, but not in a code span.
     (?P<live>(?: (?<![^\W_])@\w[\w./-]*(?<=\w) | \#\d+\b | \b(?i:GH)-\d+\b )+)

@@ -1,6 +1,6 @@
 """A receipt as the document that `verify --json` prints. Its keys are kept for ever."""
 
-from dataclasses import asdict
+from msgspec.structs import asdict
 
 from keystone.model.citations import Citation
 from keystone.model.conformance import Conformance

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import asdict
+
 from keystone.model.conformance import Conformance
 from keystone.model.receipt import Met, Receipt
 from keystone.model.verdict import Finding
@@ -44,7 +46,7 @@ def _finding(finding: Finding) -> list[str]:
 
 def _with_tests(receipt: Receipt) -> list[str]:
     counts, coverage = receipt.counts, receipt.coverage
-    numbers = {"total": counts.total, **vars(counts)}
+    numbers = {"total": counts.total, **asdict(counts)}
     uncovered = bullets(f"changed and not run: {each}" for each in uncovered_ranges(coverage))
     header = ("Done Criterion", "Expected", "Actual", "Result")
     rows = [

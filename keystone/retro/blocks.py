@@ -1,12 +1,13 @@
 """Following each block through its stages. It counts whole, in the period of its last stage."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 from heapq import nlargest
 from operator import attrgetter
 from typing import Any
+
+from msgspec import Struct
 
 from keystone.model.retro import NOT_STAGES, BlockFigures, is_loop, result_of
 from keystone.model.verdict import Result
@@ -19,8 +20,7 @@ MOST_LOOPS = 5
 LATEST = 12
 
 
-@dataclass(slots=True)
-class _Track:
+class _Track(Struct):
     id: str
     began: datetime
     last: datetime

@@ -27,4 +27,4 @@ def _workflow(root: Path) -> Workflow:
     with suppress(KeystoneError):
         chosen = load_state(root).workflow if layout.has_state(root) else None
         return load_workflow(root, chosen or load_config(root).workflow)
-    return load_workflow(root, Config.workflow)
+    return load_workflow(root, Config().workflow)

@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from keystone.errors import KeystoneError, UsageError
 from keystone.store.event_line import Line, stamp
@@ -28,15 +29,13 @@ class Parts(NamedTuple):
     later: list[Line]
 
 
-@dataclass(frozen=True)
-class Label:
+class Label(Struct, frozen=True):
     since: str | None = None
     until: str | None = None
     block: str | None = None
 
 
-@dataclass(frozen=True)
-class Period:
+class Period(Struct, frozen=True):
     since: datetime | None = None
     until: datetime | None = None  # the first moment that is left out
     before_since: datetime | None = None
@@ -59,8 +58,7 @@ class Period:
         return Parts(*parts)
 
 
-@dataclass(frozen=True)
-class OneBlock:
+class OneBlock(Struct, frozen=True):
     id: str
     id_before: str | None
 

@@ -2,7 +2,8 @@
 
 from array import array
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from keystone.model.retro import SHORTCUTS, BlockFigures
 from keystone.store.event_line import Line
@@ -13,15 +14,14 @@ MAX_NAMES = 20_000  # in each count; past that, the rarer half is forgotten
 Kind = tuple[int, str, str, str | None, str | None]
 
 
-@dataclass
-class BlockTally:
+class BlockTally(Struct):
     count: int = 0
     loops: int = 0
     judged: int = 0
     passed_first_try: int = 0
     seconds_until_done: "array[int]" = field(default_factory=lambda: array("Q"))
-    most_loops: list[BlockFigures] = field(default_factory=list)
-    latest: list[BlockFigures] = field(default_factory=list)
+    most_loops: list[BlockFigures] = []
+    latest: list[BlockFigures] = []
 
 
 class Tally:

@@ -1,6 +1,6 @@
 """The stages that a workflow file adds: one that runs a command, or one that waits for a person."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from keystone.errors import KeystoneError, RefusedError
 from keystone.evidence.runs import judge_command

@@ -1,7 +1,9 @@
 """`plan approve`: seal the criteria and the commands, and record how the suite stands."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.errors import KeystoneError, RefusedError
 from keystone.evidence import agreement as rules
@@ -43,8 +45,7 @@ _FRESH_START = {
 }
 
 
-@dataclass(frozen=True)
-class Approval:
+class Approval(Struct, frozen=True):
     plan: str | None = None
     exception: str | None = None
     new_block: bool = False

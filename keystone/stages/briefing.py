@@ -1,7 +1,8 @@
 """A stage's brief, with the facts that whoever carries it out will need."""
 
 from contextlib import suppress
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.errors import KeystoneError
 from keystone.machine.position import command_for

@@ -1,8 +1,9 @@
 """Reading a project's plan and contract, now or at a commit, and editing the contract."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from keystone.errors import KeystoneError
 from keystone.evidence.agreement import Agreement, is_same_work

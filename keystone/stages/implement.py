@@ -1,6 +1,6 @@
 """`implement done`: the claim that verify will check."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from keystone.model.outcomes import Step
 from keystone.model.workflow import Builtin, Decision

@@ -17,9 +17,10 @@ from keystone.model.plans import Criterion, Link, LinkKind, Waiver
 from keystone.model.verdict import Code, Finding, Reason
 from keystone.text.clean import listed
 from keystone.text.digest import digest
+from keystone.text.patterns import regex
 from keystone.vcs.files import project_files
 
-_NAMED_AS_A_TEST = re.compile(r"(?:^|[._-])(?:tests?|spec|check|smoke|verify|e2e)[._-]", re.I)
+_NAMED_AS_A_TEST = regex(r"(?:^|[._-])(?:tests?|spec|check|smoke|verify|e2e)[._-]", re.I)
 _PROSE = (".md", ".txt", ".rst")
 _FIX = (
     "Restore it. If the change is right, run `keystone test-first` again, which records a waiver."

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import asdict, replace
 
 from keystone.errors import KeystoneError, RefusedError
 from keystone.evidence.agreement import Agreement, has_moved_on, without
@@ -117,7 +118,7 @@ def _waive(project: Project, test: str, reason: str, by: str | None) -> list[str
             block = load_block(project.root)
             save_block(project.root, replace(block, waivers=(*block.waivers, waiver)))
             event = Event("waive", telemetry.now(), "test-waived", block=block.id, actor=waiver.by)
-            telemetry.append(project.root, vars(replace(event, test=test, note=waiver.reason)))
+            telemetry.append(project.root, asdict(replace(event, test=test, note=waiver.reason)))
     effect = ["it still runs and is shown, but fails nothing and proves nothing"]
     return [f"waived {waiver.test} in {path}: {reason}", *effect * reason.endswith(FLAKY), *cost]
 

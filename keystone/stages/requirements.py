@@ -1,7 +1,8 @@
 """Keeping an approved block's criteria as requirements, listing them, and retiring one."""
 
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import asdict, replace
 
 from keystone.errors import KeystoneError
 from keystone.evidence.matching import match_sources
@@ -80,7 +81,9 @@ def retire(project: Project, name: str, reason: str, by: str | None = None) -> l
         )
         save_delivery(project.root, replace(stored[path], requirements=tuple(kept)), path)
         event = Event("requirements", retirement.at, "requirement-retired", actor=retirement.by)
-        telemetry.append(project.root, vars(replace(event, note=f"{old.id}: {retirement.reason}")))
+        telemetry.append(
+            project.root, asdict(replace(event, note=f"{old.id}: {retirement.reason}"))
+        )
     return [f'retired {old.id}, "{old.text}", in {path}: {retirement.reason}']
 
 

@@ -1,6 +1,6 @@
 """`review approve` and `review reject`."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from keystone.errors import KeystoneError, RefusedError
 from keystone.machine.position import command_for

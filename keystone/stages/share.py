@@ -4,8 +4,9 @@ import os
 import random
 import time
 from collections import Counter
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct
 
 from keystone.errors import KeystoneError
 from keystone.stages import share_ref
@@ -27,15 +28,14 @@ _LONGEST_PAUSE_SECONDS = 2.0
 _NOTHING_KEPT = "no receipt or event is kept here: run `keystone init` before `keystone verify`"
 
 
-@dataclass
-class Transfer:
+class Transfer(Struct):
     """What a push or a pull carried. Its fields are the keys of `share --json`."""
 
     remote: str
     receipts: int = 0
     events: int = 0
-    origins: list[str] = field(default_factory=list)  # whose records they were
-    skipped: list[str] = field(default_factory=list)
+    origins: list[str] = []  # whose records they were
+    skipped: list[str] = []
 
     def count(self, origin: str, *, receipts: int = 0, events: int = 0) -> None:
         self.receipts += receipts

@@ -8,13 +8,14 @@ Only its origin writes a file, so two pushes never conflict. A folder a month ke
 trees small.
 """
 
-import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
+from msgspec import Struct
+
 from keystone.errors import KeystoneError
+from keystone.text.patterns import regex
 from keystone.vcs.objects import Entry, list_folder, read_files
 
 REF = "refs/keystone/shared"
@@ -27,14 +28,13 @@ MAX_MONTHS = 1200
 
 _START_OVER = f"Start it afresh with `git push REMOTE --delete {REF}`; clones keep their records."
 
-_MONTH = re.compile(r"[0-9]{4}-(?:0[1-9]|1[0-2])")
+_MONTH = regex(r"[0-9]{4}-(?:0[1-9]|1[0-2])")
 # Origins and runs become folders, on file systems that may ignore case.
 _WORD = r"[a-z0-9][a-z0-9_-]{0,79}"
-_NAME = re.compile(rf"(?P<origin>{_WORD})\.(?:jsonl|(?P<run>{_WORD})\.json)")
+_NAME = regex(rf"(?P<origin>{_WORD})\.(?:jsonl|(?P<run>{_WORD})\.json)")
 
 
-@dataclass(frozen=True)
-class SharedFile:
+class SharedFile(Struct, frozen=True):
     origin: str
     month: str
     run: str | None  # None for a file of events

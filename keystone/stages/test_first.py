@@ -1,8 +1,9 @@
 """`test-first`: see each criterion's evidence fail, then pin it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from keystone.errors import RefusedError
 from keystone.evidence import agreement as rules

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from keystone.errors import RefusedError
 from keystone.machine.engine import follow
@@ -39,8 +41,7 @@ _CONFIDENCE: dict[str, float] = {
 }
 
 
-@dataclass(frozen=True)
-class Work:
+class Work(Struct, frozen=True):
     project: Project
     state: State
     block: Block
@@ -75,8 +76,7 @@ class Work:
         return plan_changes(self.project, self.block)
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Struct, frozen=True):
     """One decision, with all that it changes."""
 
     stage: str
@@ -84,8 +84,8 @@ class Entry:
     actor: str
     summary: str
     block: Block
-    state: Mapping[str, Any] = field(default_factory=dict)
-    event: Mapping[str, Any] = field(default_factory=dict)
+    state: Mapping[str, Any] = {}
+    event: Mapping[str, Any] = {}
     notes: tuple[str, ...] = ()
     next_skill: str | None = None  # overrides the route
 
@@ -148,7 +148,7 @@ def record(work: Work, entry: Entry) -> Step:
     update_state(root, routing | dict(entry.state))
     event = Event(entry.stage, telemetry.now(), entry.decision, confidence, **entry.event)
     event = replace(event, block=block.id, actor=entry.actor, next_skill=to)
-    telemetry.append(root, vars(replace(event, escalate=bool(escalation))))
+    telemetry.append(root, asdict(replace(event, escalate=bool(escalation))))
     command = command_for(work.workflow, to)
     return Step(entry.stage, entry.decision, to, command, block.id, entry.notes, escalation)
 

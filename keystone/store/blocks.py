@@ -1,7 +1,8 @@
 """The current block's record, and its baseline."""
 
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from keystone.errors import KeystoneError
 from keystone.model.baseline import Baseline
@@ -9,8 +10,7 @@ from keystone.model.block import Block
 from keystone.store import layout, records
 
 
-@dataclass(frozen=True)
-class _BaselineFile:
+class _BaselineFile(Struct, frozen=True):
     baseline: Baseline
     version: int = 1
 

@@ -1,8 +1,9 @@
 """The tests that the latest run named under `behaviour_changed`, for one command to accept."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from keystone.errors import RefusedError
 from keystone.model.verdict import Code, Finding, Reason
@@ -11,8 +12,7 @@ from keystone.store import layout, records
 FILE = f"{layout.HOME}/behaviour_changed.json"
 
 
-@dataclass(frozen=True)
-class _Changed:
+class _Changed(Struct, frozen=True):
     tests: tuple[str, ...] = ()
     version: int = 1
 

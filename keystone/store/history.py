@@ -1,8 +1,9 @@
 """The history of runs by tree, which every command that runs the tests adds to."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from keystone.model.gates import Memo, TreeResults
 from keystone.model.results import TestResult
@@ -14,8 +15,7 @@ MAX_RUNS = 500
 MAX_TREES_WITH_RESULTS = 20
 
 
-@dataclass(frozen=True)
-class _MemosFile:
+class _MemosFile(Struct, frozen=True):
     memos: tuple[Memo, ...]
     version: int = 1
 

@@ -5,11 +5,12 @@ import os
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.model.receipt import Receipt
 from keystone.store import disk, layout, records
@@ -21,8 +22,7 @@ from keystone.text.secrets import mask, secret_values
 _LONGEST_LABEL = 30
 
 
-@dataclass(frozen=True)
-class _Origin:
+class _Origin(Struct, frozen=True):
     name: str
     root: str  # a copy of the folder is another clone, and takes another name
     version: int = 1

@@ -1,15 +1,15 @@
 """The files that our runs made in the project, remembered from run to run."""
 
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct
 
 from keystone.store import layout, records
 from keystone.text.stamps import Stamp, stamp
 
 
-@dataclass(frozen=True)
-class Products:
-    files: dict[str, Stamp] = field(default_factory=dict)  # as each was when the run ended
+class Products(Struct, frozen=True):
+    files: dict[str, Stamp] = {}  # as each was when the run ended
     doubtful: tuple[str, ...] = ()  # they appeared in one run, so a person may have saved them
     version: int = 1
 

@@ -1,6 +1,5 @@
-"""Frozen dataclasses as versioned JSON files. Each has a `version` field."""
+"""Frozen structs as versioned JSON files. Each has a `version` field."""
 
-import dataclasses
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -21,12 +20,12 @@ class _Header(msgspec.Struct):
 
 
 def encode(data: object, *, indent: bool = False) -> bytes:
-    """JSON for dataclasses and plain data. File names that are not UTF-8 lose their odd bytes."""
+    """JSON for records and plain data. File names that are not UTF-8 lose their odd bytes."""
     option = orjson.OPT_APPEND_NEWLINE | (orjson.OPT_INDENT_2 if indent else 0)
     try:
-        return orjson.dumps(data, default=sorted, option=option)
+        return orjson.dumps(data, default=_plain, option=option)
     except orjson.JSONEncodeError:
-        return orjson.dumps(_valid(data), default=sorted, option=option)
+        return orjson.dumps(_valid(msgspec.to_builtins(data)), option=option)
 
 
 def decode(data: bytes, kind: type[Record], shown: str) -> Record:
@@ -68,16 +67,19 @@ def load(root: Path, path: str, kind: type[Record]) -> Record | None:
 
 
 def _current(kind: Any) -> int:
-    return int(kind.version)  # the field's default
+    defaults = zip(kind.__struct_fields__[::-1], kind.__struct_defaults__[::-1], strict=False)
+    return int(dict(defaults)["version"])
+
+
+def _plain(value: Any) -> Any:
+    return msgspec.structs.asdict(value) if isinstance(value, msgspec.Struct) else sorted(value)
 
 
 def _valid(data: Any) -> Any:
     if isinstance(data, str):
         return data if data.isascii() else printable(data)
-    if dataclasses.is_dataclass(data):
-        data = {field.name: getattr(data, field.name) for field in dataclasses.fields(data)}
     if isinstance(data, dict):
         return {_valid(key): _valid(value) for key, value in data.items()}
-    if isinstance(data, list | tuple | frozenset):
+    if isinstance(data, list | tuple):
         return [_valid(item) for item in data]
     return data

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.errors import KeystoneError
 from keystone.model.receipt import Receipt
@@ -17,8 +19,7 @@ JOB_ORIGIN = "job-"  # before the id of a fleet's job
 _PADDING = b"\xef\xbb\xbf \t\r"  # a byte-order mark, or white space
 
 
-@dataclass(frozen=True, slots=True)
-class EventText:
+class EventText(Struct, frozen=True):
     text: bytes
     id: str | None  # a shell script's line has none, and is known by its text
 

@@ -1,11 +1,11 @@
 """The keys of `state.json` that Keystone knows, and what each may hold. Others are kept as is."""
 
 import json
-import re
 from collections.abc import Callable
 from contextlib import suppress
 
 from keystone.store.state import FORMAT_VERSION, MISSING, Values, is_newer, lookup
+from keystone.text.patterns import regex
 
 ENTRY_MODES = (
     "from-scratch",
@@ -31,11 +31,11 @@ ROUTING_KEYS = (
     "escalate",
 )
 
-_SCALAR = re.compile(r"true|false|null|-?[0-9]{1,18}(\.[0-9]+)?")
+_SCALAR = regex(r"true|false|null|-?[0-9]{1,18}(\.[0-9]+)?")
 
 
 class Key:
-    """A plain class, since `dataclasses` would double the start-up time of `state set`."""
+    """A plain class, since `msgspec` would triple the start-up time of `state set`."""
 
     def __init__(self, default: object, wants: str, accepts: Callable[[object], bool]) -> None:
         self.default = default

@@ -4,15 +4,15 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from keystone.store import disk
 from keystone.text.secrets import secret_values
 
 
-@dataclass(frozen=True)
-class StepFolder:
+class StepFolder(Struct, frozen=True):
     folder: Path
 
     @classmethod

@@ -23,7 +23,7 @@ def new_id() -> str:
 
 
 def append(root: Root, fields: Mapping[str, object]) -> None:
-    """Writes one event, as `vars(event)` gives it. The caller holds the lock."""
+    """Writes one event, as `asdict(event)` gives it. The caller holds the lock."""
     if not is_off(root):
         month = str(fields["ts"])[:7]
         disk.append_lines(f"{root}/{layout.EVENTS}/{month}.jsonl", line_of(fields))

@@ -3,22 +3,24 @@
 import re
 import tomllib
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from keystone.errors import KeystoneError
 from keystone.text.clean import one_line
+from keystone.text.patterns import regex
 from keystone.text.toml import load_toml
 
 KeyPath = tuple[str | int, ...]
 
 # Enough of TOML to tell where a statement ends, in text that `tomllib` has accepted.
-_TOKEN = re.compile(
+_TOKEN = regex(
     r'''"""(?:\\.|[^\\])*?"{3,5}|"(?:\\.|[^\\"])*"'''
     r"""|'''.*?'{3,5}|'[^']*'|#[^\n]*|[\[\]{}\n]""",
     re.S,
 )
-_POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
+_POSITION = regex(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 
 
 def _parse(text: str, shown: str) -> dict[str, Any]:
@@ -34,8 +36,7 @@ def _parse(text: str, shown: str) -> dict[str, Any]:
         raise KeystoneError(cause, fix) from error
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True):
     values: dict[str, Any]
     shown: str
     lines: dict[KeyPath, int]

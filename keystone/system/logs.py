@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 from keystone.ecosystems.registry import pattern
 from keystone.text.clean import one_line, strip_ansi
+from keystone.text.patterns import regex
 from keystone.text.secrets import MASK
 
 MAX_HEAD_BYTES = 128 * 1024 * 1024
@@ -18,20 +19,20 @@ LINE_CHARACTERS = 1000
 
 # The likeliest explanation first. A wrapper's own complaint says only that something failed.
 _EXPLANATIONS = (
-    re.compile(
+    regex(
         r"^E {2,}\S|\b[A-Z]\w*(?:Error|Exception)(?: \[\w+\])?: |^(?:FAIL|FAILED|not ok)\b"
         r"|(?i:(?<![\w./-])(?:error|fatal|panic)(?:\[\w+\]| TS\d+)?:)|^\[ERROR\] \S"
         r"|: (?:command )?not found$|^g?make\S* \S+ No such file|"
         r"No module named|^\S+:\d+(?::\d+)?:? \S"
     ),
-    re.compile(
+    regex(
         r"(?<![\w./-])(?<!\b0 )(?<!\bno )"
         r"(?:errors?|fail(?:ed|ure)?|cannot|could not|denied|refused|no such|not met)"
         r"(?![\w/-]|\.\w)",
         re.I,
     ),
 )
-_NOISE = re.compile(
+_NOISE = regex(
     rf"^(?:g?make\S* (?:\*|\w+ dir)|[>$] |{pattern(lambda each: each.running.noise)})|(?i:warning:)"
 )
 

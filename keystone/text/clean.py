@@ -1,12 +1,12 @@
 """Making text from tests and users safe to show and to store."""
 
-import re
+from keystone.text.patterns import regex
 
-_ESCAPE = re.compile(
+_ESCAPE = regex(
     r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])",
 )
 # Control characters but tab and newline, direction overrides, and what UTF-8 or XML cannot hold.
-_UNPRINTABLE = re.compile(
+_UNPRINTABLE = regex(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
 

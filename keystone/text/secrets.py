@@ -5,17 +5,17 @@ import os
 import re
 from collections.abc import Mapping
 
+from keystone.text.patterns import regex
+
 MASK = "***"
 # A shorter value, such as `true` or `admin`, would be masked all over ordinary text.
 MIN_SECRET_LENGTH = 6
 
 _WORDS = r"SECRETS?|TOKEN|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|APIKEY|SSHPASS"
-_SECRET_NAME = re.compile(rf"(?:{_WORDS}|(?:^|_)(?:KEY|PASS|PAT|AUTH|DSN)|_PWD?)(?:$|_)", re.I)
-_HARMLESS_NAME = re.compile(
-    r"_(?:FILE|PATH|DIR|SOCK|NAME|USER|TYPE|ENABLED)$|^GIT_CONFIG_KEY", re.I
-)
-_URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^/\s@]+)@")
-_ASSIGNMENT = re.compile(r"""\b([A-Za-z_]\w*)=("[^"]*"|'[^']*'|[^\s;&|]+)""")
+_SECRET_NAME = regex(rf"(?:{_WORDS}|(?:^|_)(?:KEY|PASS|PAT|AUTH|DSN)|_PWD?)(?:$|_)", re.I)
+_HARMLESS_NAME = regex(r"_(?:FILE|PATH|DIR|SOCK|NAME|USER|TYPE|ENABLED)$|^GIT_CONFIG_KEY", re.I)
+_URL_PASSWORD = regex(r"://[^/\s:@]*:([^/\s@]+)@")
+_ASSIGNMENT = regex(r"""\b([A-Za-z_]\w*)=("[^"]*"|'[^']*'|[^\s;&|]+)""")
 
 
 def secret_values(*commands: str, env: Mapping[str, str] = os.environ) -> tuple[str, ...]:

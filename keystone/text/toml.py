@@ -1,13 +1,14 @@
 """Parsing TOML from a file that we did not write."""
 
-import re
 import tomllib
 from typing import Any
+
+from keystone.text.patterns import regex
 
 MAX_KEY_PARTS = 64  # `tomllib` needs memory by the square of this: gigabytes for a 60 KB key
 
 _PART = r"""(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')"""
-_LONG_KEY = re.compile(rf"(?:\.[ \t]*{_PART}[ \t]*){{{MAX_KEY_PARTS}}}")
+_LONG_KEY = regex(rf"(?:\.[ \t]*{_PART}[ \t]*){{{MAX_KEY_PARTS}}}")
 
 
 def load_toml(text: str) -> dict[str, Any]:

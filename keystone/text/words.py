@@ -1,13 +1,13 @@
 """The words in a name, in whichever style it is written."""
 
-import re
+from keystone.text.patterns import regex
 
 # `TestC1Joins` and `test_c1_joins` both hold the word `c1`; `abc1`, `c10` and `c1a` do not.
-WORD = re.compile(r"(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)(?:\d[a-z\d]*)?|\d[a-z\d]*|[^\W\da-zA-Z_]+")
+WORD = regex(r"(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)(?:\d[a-z\d]*)?|\d[a-z\d]*|[^\W\da-zA-Z_]+")
 
 # Chinese and Japanese have no spaces, so each of their characters stands alone.
-_PART = re.compile(r"\d+|[^\d\u3040-\u9fff]+|.")
-_CHECKING = re.compile(
+_PART = regex(r"\d+|[^\d\u3040-\u9fff]+|.")
+_CHECKING = regex(
     "(check|expect|ensure|require|must|should|compare|approve|unwrap|fail|test)s?"
     "|verif(y|ies)|validate|(fn)?match(es)?|snapshot|golden"
 )

@@ -7,8 +7,9 @@ import os
 import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from keystone.vcs.files import UNTRACKED_CLUTTER, ignored_entries, untracked_files
 from keystone.vcs.git import ask, git, join_paths, split_paths
@@ -27,8 +28,7 @@ _OVERLOOKED = {"assume-unchanged": "hs", "skip-worktree": "Ss"}  # their tags in
 _ENV_TEMPLATES = (".example", ".sample", ".template", ".dist")
 
 
-@dataclass(frozen=True)
-class Branch:
+class Branch(Struct, frozen=True):
     top: Path
     name: str
 

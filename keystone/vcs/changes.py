@@ -1,16 +1,16 @@
 """How the working tree differs from a commit. With no commit, every file is new."""
 
 import os
-import re
 from collections.abc import Container, Iterable
 from pathlib import Path
 
 from keystone.model.outcomes import FileChange
+from keystone.text.patterns import regex
 from keystone.vcs.files import CACHE_FOLDERS, project_files, untracked_files
 from keystone.vcs.git import git, split_paths
 
 _DIFF = ("-c", "core.quotePath=false", "diff", "--relative", "--no-ext-diff", "--no-textconv")
-_HUNK = re.compile(rb"@@ -\S+ \+(\d+)(?:,(\d+))? @@")
+_HUNK = regex(rb"@@ -\S+ \+(\d+)(?:,(\d+))? @@")
 _EVERY_LINE = range(1, 2**31)
 
 

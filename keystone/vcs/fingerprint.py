@@ -4,8 +4,10 @@ import hashlib
 import os
 from collections.abc import Collection, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.text.stamps import Stamp as Stamp
 from keystone.text.stamps import stamp as stamp
@@ -15,8 +17,7 @@ from keystone.vcs.index import Listing, private_index
 from keystone.vcs.links import linked_files
 
 
-@dataclass(frozen=True)
-class Omissions:
+class Omissions(Struct, frozen=True):
     """What a fingerprint leaves out, besides caches. Paths are relative to the project root.
 
     `products` are files that our runs made. Once one is tracked, it stays left out only until
@@ -24,11 +25,10 @@ class Omissions:
     """
 
     documents: tuple[str, ...] = ()
-    products: Mapping[str, Stamp] = field(default_factory=dict)
+    products: Mapping[str, Stamp] = {}
 
 
-@dataclass(frozen=True)
-class Snapshot:
+class Snapshot(Struct, frozen=True):
     """A fingerprint, and the files in it that git's index does not vouch for."""
 
     id: str
@@ -58,8 +58,7 @@ def commit_fingerprint(root: Path, commit: str, omit: Omissions) -> str:
     return _with_linked(whole, paths, listing.links(), omit).id
 
 
-@dataclass(frozen=True)
-class _Paths:
+class _Paths(Struct, frozen=True):
     """Converts between paths from the project root and paths from a repository's top."""
 
     root: Path

@@ -4,8 +4,9 @@ import os
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from keystone.vcs.git import ask, git, join_paths, split_paths
 from keystone.vcs.history import read_blobs
@@ -15,8 +16,7 @@ _BATCH_BYTES = 16 * 1024 * 1024
 _STAND_IN = {"user.name": "keystone", "user.email": "keystone@localhost"}
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Struct, frozen=True):
     path: str  # from the top of the commit
     mode: str
     kind: str

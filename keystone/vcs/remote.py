@@ -3,8 +3,9 @@
 import os
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from keystone.errors import KeystoneError
 from keystone.text.clean import listed
@@ -19,8 +20,7 @@ _FETCH = (
 _PUSH = ("push", "--quiet", "--no-verify", "--no-follow-tags", "--recurse-submodules=no")
 
 
-@dataclass(frozen=True)
-class Remote:
+class Remote(Struct, frozen=True):
     top: Path  # of the work tree
     remote: str  # a name, a URL or a path
 
@@ -71,8 +71,7 @@ class Remote:
         return mask(text, (*([f"{login}@"] if is_url and login else []), *secret_values()))
 
 
-@dataclass(frozen=True)
-class RemoteRef(Remote):
+class RemoteRef(Remote, frozen=True):
     ref: str
 
     def tip(self) -> str | None:

@@ -1,9 +1,9 @@
 import json
 import subprocess
 import sys
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from keystone.cli.github import MOST_ANNOTATIONS, inert_json, inert_text, publish, publish_receipt
 from keystone.reports.annotations import Annotation

@@ -1,9 +1,9 @@
 import json
 import os
 import re
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from keystone.model.receipt import Binding
 from keystone.project.project import open_project

@@ -1,7 +1,6 @@
 """The table is the one place that knows the ecosystems, and each declaration is sound."""
 
 import ast
-import dataclasses
 import re
 import subprocess
 import sys
@@ -10,6 +9,8 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
+from msgspec import Struct
+from msgspec.structs import asdict
 
 import keystone
 from keystone.ecosystems.protocol import Part
@@ -84,8 +85,8 @@ def test_each_folder_is_in_the_table():
 def parts_in(value):
     if isinstance(value, Part):
         yield value
-    elif dataclasses.is_dataclass(value):
-        yield from parts_in(vars(value))
+    elif isinstance(value, Struct):
+        yield from parts_in(asdict(value))
     elif isinstance(value, Mapping | tuple):
         for inner in value.values() if isinstance(value, Mapping) else value:
             yield from parts_in(inner)

@@ -1,6 +1,5 @@
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from keystone.evidence.loop_rules import status_of_code, status_of_tests
 from keystone.evidence.score import score

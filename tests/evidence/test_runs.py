@@ -1,8 +1,7 @@
-from dataclasses import replace
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from keystone.evidence.runs import evidence_line, is_environmental, judge_command, judge_run
 from keystone.model.results import (

@@ -13,7 +13,7 @@ TABLE = [
     ("fail_spec", "plan_changed command_changed plan_inconsistent"),
     ("fail_bug", "test_failed command_failed test_lost test_changed focus_left conformance_fix"),
     ("blocked", "environment timeout run_incomplete no_tests_ran tree_changed baseline_red"),
-    ("fail_spec", "no_coverage"),
+    ("fail_spec", "no_coverage weak_evidence behaviour_changed"),
 ]
 REASONS = st.lists(st.builds(Reason, st.sampled_from(Code), st.sampled_from(["a", "b"])))
 

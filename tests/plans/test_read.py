@@ -1,10 +1,10 @@
 import contextlib
 import textwrap
-from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from keystone.errors import KeystoneError
 from keystone.model.plans import Link, LinkKind

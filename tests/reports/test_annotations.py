@@ -1,8 +1,8 @@
 import re
-from dataclasses import replace
 
 from hypothesis import example, given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from keystone.model.citations import Citation
 from keystone.model.results import Frame, LoadError

@@ -1,7 +1,7 @@
 import hashlib
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from keystone.reports.intoto import intoto_statement
 from keystone.store.records import encode

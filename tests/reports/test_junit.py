@@ -1,9 +1,9 @@
-from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from keystone.model.verdict import Result
 from keystone.reports.junit import junit_xml

@@ -1,9 +1,8 @@
-from dataclasses import replace
-
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from msgspec.structs import replace
 
 from keystone.model.verdict import Finding
 from keystone.reports.pull_request import pull_request_markdown

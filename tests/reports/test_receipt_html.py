@@ -1,7 +1,7 @@
 import re
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from keystone.reports.receipt_html import MOST_TESTS, receipt_html
 from tests.support.receipts import FAILING, GREEN, HOSTILE, NOT_PASSING, PASSING, RED, saying

@@ -1,3 +1,5 @@
+from msgspec.structs import asdict
+
 from keystone.model.events import Event
 from keystone.reports.retro.text import retro_text
 from keystone.retro.look_back import look_back
@@ -17,7 +19,7 @@ def test_throughput_counts_only_the_hours_in_which_a_job_was_under_way(tmp_path)
     for time, status, stage, steps, seconds in endings:
         facts = {"job_stage": stage, "job_steps": steps, "job_seconds": seconds}
         telemetry.append(
-            tmp_path, vars(Event("fleet", f"2026-02-{time}:00Z", f"job-{status}", **facts))
+            tmp_path, asdict(Event("fleet", f"2026-02-{time}:00Z", f"job-{status}", **facts))
         )
     retro = look_back([tmp_path], parse_period(None, None, NOW))
     fleet = retro.figures.fleet

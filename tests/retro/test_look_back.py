@@ -1,9 +1,9 @@
 import json
-from dataclasses import astuple, fields
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import astuple, fields
 
 from keystone.model.events import Event
 from keystone.model.retro import Mean, Share

@@ -1,4 +1,4 @@
-from dataclasses import astuple
+from msgspec.structs import astuple
 
 from keystone.retro.timelines import MAX_STEPS, timelines_of
 from keystone.store.events import History

@@ -1,9 +1,9 @@
 import json
 import shutil
 import subprocess
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from keystone.errors import KeystoneError
 from keystone.model.receipt import CommandEvidence, CoverageSummary

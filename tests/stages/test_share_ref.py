@@ -1,8 +1,7 @@
 """What is pulled may have been written by anyone."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from keystone.errors import KeystoneError
 from keystone.stages import share, share_ref

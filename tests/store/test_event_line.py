@@ -1,7 +1,7 @@
 import json
-from dataclasses import fields
 
 import pytest
+from msgspec.structs import fields
 
 from keystone.model.events import Event
 from keystone.store.event_line import Skipped, decode_events, decode_lines
@@ -11,8 +11,8 @@ from tests.support.history import shell_line
 def test_every_field_of_an_event_is_read_back():
     samples = {bool: True, tuple: ("a", "b")}
     values = {f.name: samples.get(type(f.default), "x") for f in fields(Event)}
-    values |= dict.fromkeys(("version", "test_pass", "test_fail", "test_skip"), 1)
-    values |= dict.fromkeys(("confidence", "coverage", "test_seconds"), 0.5)
+    values |= dict.fromkeys(("version", "test_pass", "test_fail", "test_skip", "job_steps"), 1)
+    values |= dict.fromkeys(("confidence", "coverage", "test_seconds", "job_seconds"), 0.5)
     values["ts"] = "2026-01-31T09:30:00Z"
     assert decode_events([json.dumps(values).encode()]) == [Event(**values)]
 

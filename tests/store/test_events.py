@@ -3,6 +3,7 @@ from collections import Counter
 
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import asdict
 
 from keystone.model.events import Event
 from keystone.store import events, layout, telemetry
@@ -19,7 +20,7 @@ def read(*roots):
 def test_events_come_back_as_written_in_file_order(tmp_path):
     late = Event("verify", "2026-02-02T00:00:00Z", "verify-fail-bug", failed_tests=("é\u2028",))
     for event in (late, Event("gate", "2026-02-01T00:00:00Z", "gate-verified")):
-        telemetry.append(tmp_path, vars(event))
+        telemetry.append(tmp_path, asdict(event))
     Log(tmp_path, "2026-01-01").raw("damaged").add("plan")
     found = list(read_events(tmp_path))
     assert [event.skill for event in found] == ["writing-plan", "verify", "gate"]

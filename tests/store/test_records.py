@@ -1,7 +1,8 @@
 import json
-from dataclasses import dataclass, replace
 
 import pytest
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.errors import KeystoneError
 from keystone.model.verdict import Code, Reason
@@ -9,8 +10,7 @@ from keystone.store import records
 from keystone.store.upgrades import UPGRADES
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(Struct, frozen=True):
     id: str
     reasons: tuple[Reason, ...] = ()
     title: str = ""
@@ -48,7 +48,7 @@ def test_upgrades_run_in_turn(tmp_path, monkeypatch):
     monkeypatch.setitem(UPGRADES, ("Note", 1), lambda old: {"id": "a", "name": old["n"]})
     monkeypatch.setitem(UPGRADES, ("Note", 2), lambda old: {"id": "a", "title": old["name"]})
     note = stored(tmp_path, {"version": 1, "n": "first"})
-    assert rewritten(tmp_path, note) == {"id": "a", "title": "first", "version": 3}
+    assert rewritten(tmp_path, note) == {"id": "a", "reasons": [], "title": "first", "version": 3}
 
 
 @pytest.mark.parametrize(("version", "said"), [(4, "newer"), (0, "there is no format 0")])

@@ -1,6 +1,6 @@
 """Receipts built by hand."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from keystone.model.plans import Waiver
 from keystone.model.receipt import CommandEvidence, CoverageSummary, CriterionResult, Met, Receipt

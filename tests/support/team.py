@@ -1,7 +1,8 @@
 """Clones of one bare repository, with records to share."""
 
 import itertools
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.store import disk, telemetry
 from keystone.store.receipts import save_receipt

@@ -5,16 +5,16 @@ could have made it, in a turn that had not ended.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from math import inf
+
+from msgspec import Struct
 
 from keystone.agents.hooks.session import EDIT, SHELL, Note
 
 CLOCK_SLACK_NS = 10_000_000  # files are stamped by a clock that lags
 
 
-@dataclass(frozen=True)
-class _Call:
+class _Call(Struct, frozen=True):
     start: float
     end: float
     paths: frozenset[str] | None  # None for a shell command

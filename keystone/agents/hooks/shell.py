@@ -3,9 +3,10 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from string import Template
+
+from msgspec import Struct
 
 from keystone.ecosystems.commands.shell import is_assignment, split_commands
 
@@ -14,8 +15,7 @@ MAX_NESTING = 4
 _SHELLS = ("sh", "bash", "zsh", "dash")
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(Struct, frozen=True):
     words: tuple[str, ...]
     folder: str
     outputs: tuple[str, ...]  # the files that it is redirected to

@@ -4,25 +4,26 @@ import glob
 import os
 import re
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+
+from msgspec import Struct
 
 from keystone.agents.hooks.shell import Command, resolve
 from keystone.store import layout
+from keystone.text.patterns import regex
 
 Words = Sequence[str]
 
 _KEYSTONE = ("keystone", "keystone-workflow", "-mkeystone")
 # These start another program, named somewhere among their arguments.
-_LAUNCHER = re.compile(
+_LAUNCHER = regex(
     r"sudo|doas|env|time|timeout|nohup|nice|command|exec|xargs|stdbuf|python[\d.]*"
     r"|uvx?|pipx|poetry|pdm|hatch|pipenv|pixi|rye|conda|(micro)?mamba|mise|direnv"
 )
 _ROOT_FLAG = "--project-root"
 
 
-@dataclass(frozen=True)
-class KeystoneCall:
+class KeystoneCall(Struct, frozen=True):
     command: str  # its first two words
     root: str
 

@@ -1,8 +1,9 @@
 """At the end of a turn in which the agent may have edited: whether it may stop."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import takewhile
+
+from msgspec import Struct
 
 from keystone.agents.hooks.event import Event
 from keystone.agents.hooks.session import EDIT, REFUSED, SHELL, STOPPED, Note, Session
@@ -16,8 +17,7 @@ from keystone.store.blocks import load_block
 MOST_REFUSALS = 3
 
 
-@dataclass(frozen=True)
-class _Turn:
+class _Turn(Struct, frozen=True):
     project: Project
     session: Session
     clean: Note | None  # None where the session's start was not seen

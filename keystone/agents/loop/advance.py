@@ -1,7 +1,8 @@
 """Advancing a run by one step. All that it needs is on disk, before and after."""
 
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from keystone.agents.loop import checks
 from keystone.agents.loop.ignored_code import without_ignored_code

@@ -2,9 +2,10 @@
 
 import re
 import shutil
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+
+from msgspec import Struct
 
 from keystone.agents.hosts.protocol import STAGE_VARIABLES
 from keystone.agents.loop.presets import PRESETS, preset_of
@@ -16,16 +17,16 @@ from keystone.stages.diagnose import Fault
 from keystone.store.step_folder import StepFolder
 from keystone.system.process import run_process
 from keystone.text.clean import one_line, strip_ansi
+from keystone.text.patterns import regex
 from keystone.text.secrets import mask, secret_values
 
 ACTOR = "agent"
 ANSWER_CHARACTERS = 64 * 1024  # the end of the output, which is searched for a diagnosis
 
-_DIAGNOSIS = re.compile(r"[\s>*_`#-]*(?:diagnosis\W+)?(bug|spec)[*_`]*:[\s*_`]+(\S.*)", re.I)
+_DIAGNOSIS = regex(r"[\s>*_`#-]*(?:diagnosis\W+)?(bug|spec)[*_`]*:[\s*_`]+(\S.*)", re.I)
 
 
-@dataclass(frozen=True)
-class Diagnosis:
+class Diagnosis(Struct, frozen=True):
     fault: Fault
     cause: str
 

@@ -1,7 +1,9 @@
 """The stages that need no agent, and where the workflow leaves the run after them."""
 
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.agents.loop.step import ActiveStep
 from keystone.errors import RefusedError
@@ -22,8 +24,7 @@ ACTOR = "keystone run"
 AGENT_STAGES = (Builtin.TEST_FIRST, Builtin.IMPLEMENT, Builtin.DIAGNOSE)
 
 
-@dataclass(frozen=True)
-class Checked:
+class Checked(Struct, frozen=True):
     receipt: Receipt | None = None  # None when the workflow did not reach verify
     failures: tuple[str, ...] = ()  # of added stages
     ending: Ending | None = None

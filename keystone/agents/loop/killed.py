@@ -9,8 +9,9 @@ import json
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from keystone.agents.loop.step import ActiveStep
 from keystone.errors import KeystoneError

@@ -1,6 +1,7 @@
 """What a step came to, and the run once that is its latest row."""
 
-from dataclasses import dataclass, replace
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.evidence.loop_rules import TO_FIX
 from keystone.evidence.score import evaluator_output, score, shortcuts
@@ -17,8 +18,7 @@ _UNCOUNTED = (
 )
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     status: StepStatus
     description: str
     commit: str  # the step's own

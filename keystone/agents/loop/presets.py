@@ -1,10 +1,9 @@
 """The agents that `--agent` knows by name. Each may edit files without asking."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True)
-class Preset:
+class Preset(Struct, frozen=True):
     command: str
     runs_commands: bool = True  # it may run those that the brief offers
     own_files: str = ""  # a gitignore pattern for what it keeps in the project

@@ -2,8 +2,10 @@
 
 import math
 import time
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.agents.loop.advance import recover, unfinished_step
 from keystone.agents.loop.agent import check_agent, without_secrets
@@ -25,8 +27,7 @@ from keystone.vcs import branch as git
 from keystone.vcs.history import head, resolve
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(Struct, frozen=True):
     """What is None stays as the resumed run has it, or else as the default."""
 
     agent: str | None = None

@@ -1,7 +1,8 @@
 """The step under way: what stood before the agent ran, and how to put that back."""
 
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from keystone.agents.loop.worktree import Worktree, repository_of, settings_of
 from keystone.errors import KeystoneError
@@ -24,8 +25,7 @@ from keystone.vcs.history import head, resolve
 KEPT_REFS = "refs/keystone/undone"
 
 
-@dataclass(frozen=True)
-class ActiveStep:
+class ActiveStep(Struct, frozen=True):
     root: Path
     run: Run
     before: Checkpoint

@@ -1,9 +1,11 @@
 """One turn of the agent: the brief, the commit, the checks, and the keeping or undoing."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.agents.loop import checks
 from keystone.agents.loop.agent import ACTOR, Diagnosis, call_agent, read_diagnosis
@@ -39,8 +41,7 @@ _FAULTS: dict[str | None, Fault] = {
 }
 
 
-@dataclass(frozen=True)
-class Turn:
+class Turn(Struct, frozen=True):
     step: ActiveStep
     agent: str
     progress: Progress | None

@@ -1,30 +1,31 @@
 """Telling an agent that has run into its usage limit from one that failed, and when to go on."""
 
 import re
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from dateutil.parser import parse
+from msgspec import Struct
 
 from keystone.text.clean import one_line, strip_ansi
+from keystone.text.patterns import regex
 
 TRY_LATER = 75  # EX_TEMPFAIL
 LONGEST_GUESS = 900  # seconds to wait, when the host names no time
 
 _LAST_CHARACTERS = 4000
 _JUST_PASSED = timedelta(minutes=10)  # the host's clock and ours differ a little
-_LIMIT = re.compile(
+_LIMIT = regex(
     r"you['’]ve hit your [\w .-]{0,40}limit|TerminalQuotaError|exhausted your daily quota"
     r"|quota will reset after",
     re.I,
 )
-_NEEDS_MONEY = re.compile(
+_NEEDS_MONEY = regex(
     r"credit balance is too low|spend (?:limit|cap)|out of credits|INSUFFICIENT_G1_CREDITS", re.I
 )
-_AMOUNT = re.compile(r"(\d{1,6}(?:\.\d+)?) ?(ms|d|h|m|s)[a-z]*", re.I)
-_DURATION = re.compile(rf"(?:again in|(?:reset|retry) after):?((?:[ ,]*{_AMOUNT.pattern})+)", re.I)
-_CLOCK = re.compile(
+_AMOUNT = regex(r"(\d{1,6}(?:\.\d+)?) ?(ms|d|h|m|s)[a-z]*", re.I)
+_DURATION = regex(rf"(?:again in|(?:reset|retry) after):?((?:[ ,]*{_AMOUNT.pattern})+)", re.I)
+_CLOCK = regex(
     r"(?:resets|again) (?:at )?(?P<day>[\w ,]{0,24}?)"
     r"(?P<time>\b\d\d?(?::\d\d)? ?[ap]m|\b\d\d?:\d\d)(?: \((?P<zone>[\w/+-]+)\))?",
     re.I,
@@ -32,8 +33,7 @@ _CLOCK = re.compile(
 _SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1, "ms": 0.001}
 
 
-@dataclass(frozen=True)
-class UsageLimit:
+class UsageLimit(Struct, frozen=True):
     said: str
     until: datetime
 

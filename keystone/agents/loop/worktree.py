@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+
+from msgspec import Struct
 
 from keystone.errors import RefusedError
 from keystone.machine.load import BUILT_IN
@@ -28,8 +29,7 @@ def settings_of(project: Project) -> tuple[str, ...]:
     return (CONFIG_FILE,) if project.workflow in BUILT_IN else (CONFIG_FILE, project.workflow)
 
 
-@dataclass(frozen=True)
-class Worktree:
+class Worktree(Struct, frozen=True):
     """Paths start at git's top level."""
 
     root: Path

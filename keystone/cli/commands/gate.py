@@ -1,10 +1,10 @@
 """`keystone gate`."""
 
-from dataclasses import replace
 from enum import StrEnum
 from typing import Annotated
 
 import typer
+from msgspec.structs import replace
 
 from keystone.agents.hooks.event import is_hooked
 from keystone.cli import github

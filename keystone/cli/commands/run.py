@@ -1,11 +1,11 @@
 """`keystone run`."""
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from msgspec.structs import replace
 
 from keystone.agents.loop.drive import drive
 from keystone.cli.loop_options import Agent, MaxHours, MaxSteps, StepTimeout, loop_options

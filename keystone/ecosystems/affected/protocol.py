@@ -2,7 +2,8 @@
 
 import shlex
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from keystone.ecosystems.commands.expand import Step, expand
 from keystone.ecosystems.commands.folder import Folder
@@ -14,15 +15,13 @@ class DoubtError(Exception):
     """The affected tests cannot be told for sure. The message says why, and the gate escalates."""
 
 
-@dataclass(frozen=True)
-class Selection:
+class Selection(Struct, frozen=True):
     command: str | None  # None when no test is affected
-    env: dict[str, str] = field(default_factory=dict)
+    env: dict[str, str] = {}
     may_be_empty: bool = False  # the runner makes the choice, and may find nothing
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(Struct, frozen=True):
     """A suite whose command starts one runner, and the changed files that belong to it."""
 
     command: str

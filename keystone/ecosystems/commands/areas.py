@@ -1,7 +1,8 @@
 """Which code a command checks, so that two commands can be told to be rivals or both needed."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from keystone.ecosystems.commands.expand import Step, everything_started
 from keystone.ecosystems.commands.folder import Folder
@@ -11,8 +12,7 @@ from keystone.ecosystems.registry import ECOSYSTEMS, starting
 from keystone.model.commands import Kind
 
 
-@dataclass(frozen=True)
-class Area:
+class Area(Struct, frozen=True):
     """One stack's code in one folder."""
 
     family: str

@@ -1,10 +1,12 @@
 """Every command that one folder offers, in order of precedence."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.ecosystems.commands.areas import Area, areas_of
 from keystone.ecosystems.commands.ci import Workflows
@@ -32,8 +34,7 @@ if TYPE_CHECKING:
     from keystone.ecosystems.commands.instructions.choice import Advice
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(Struct, frozen=True):
     source: Source
     found: Found
     folder: Folder  # where the command, as it is written, starts

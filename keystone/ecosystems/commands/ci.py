@@ -8,9 +8,10 @@ from typing import Any
 from keystone.ecosystems.commands.expand import Step, everything_started
 from keystone.ecosystems.commands.folder import Folder, entries, listing, texts
 from keystone.ecosystems.commands.tasks import line_of
+from keystone.text.patterns import regex
 
 _FILES = (".github/workflows/*.y*ml", ".gitlab-ci.yml")
-_EXPRESSION = re.compile(r"\$\{\{.*?\}\}")  # which is no shell, and stands for a value unknown here
+_EXPRESSION = regex(r"\$\{\{.*?\}\}")  # which is no shell, and stands for a value unknown here
 
 
 class Workflows:

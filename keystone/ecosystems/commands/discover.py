@@ -1,7 +1,8 @@
 """Finding the commands that nobody configured: the best one for each piece of the code."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.commands.areas import overlap
 from keystone.ecosystems.commands.candidates import Candidate, Offers

@@ -1,7 +1,8 @@
 """The suites of one table of the config."""
 
 import os
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.commands.candidates import Candidate
 from keystone.ecosystems.commands.discover import Discovery

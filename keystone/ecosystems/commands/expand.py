@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import chain, islice
+
+from msgspec import Struct
 
 from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.commands.makefile import make_call, read_makefile
@@ -11,17 +12,18 @@ from keystone.ecosystems.commands.shell import Simple, is_literal, split_command
 from keystone.ecosystems.commands.tasks import task_lines
 from keystone.ecosystems.commands.wrappers import Words, commands_of, unwrap
 from keystone.ecosystems.registry import is_foreign, names
+from keystone.text.patterns import regex
 
 MAX_DEPTH = 10
 MAX_LOOKUPS = 500
 
-_BUILT_IN = re.compile(
+_BUILT_IN = regex(
     r"[.:]|\[+|alias|builtin|cd|command|declare|echo|eval|exec|exit|export|false|hash|kill|let"
     r"|local|popd|printf|pushd|pwd|read|readonly|set|shift|shopt|source|test|time|trap|true|type"
     r"|typeset|ulimit|umask|unset|wait"
 )
-_IDLE = re.compile(r"[.:]|cat|cd|cp|echo|exit|export|ls|mkdir|printf|pwd|rm|set|sleep|touch|true")
-_OFFERS_TO_FIX = re.compile(
+_IDLE = regex(r"[.:]|cat|cd|cp|echo|exit|export|ls|mkdir|printf|pwd|rm|set|sleep|touch|true")
+_OFFERS_TO_FIX = regex(
     r"""(?:fix|write|update)[\w-]{0,20}["']?(?:[)|]| \])|\$\{?\w{0,20}(?:FIX|UPDATE)""", re.I
 )
 _SEARCH_PATHS = ("PATH=", *names(lambda each: each.commands.search_paths))
@@ -29,8 +31,7 @@ _SEARCH_PATHS = ("PATH=", *names(lambda each: each.commands.search_paths))
 Inner = list[tuple[str, Folder]]
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     simple: Simple
     folder: Folder  # where it runs
     is_call: bool = False  # it only starts the steps that follow

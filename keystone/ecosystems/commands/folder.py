@@ -3,18 +3,18 @@
 import json
 import os
 import re
-from dataclasses import dataclass
 from glob import glob
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from keystone.errors import KeystoneError
 from keystone.text.files import lenient_text, read_bytes, read_text
 from keystone.text.toml import load_toml
 
 
-@dataclass(frozen=True)
-class Folder:
+class Folder(Struct, frozen=True):
     root: Path
     path: Path
 

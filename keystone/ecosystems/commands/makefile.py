@@ -1,35 +1,35 @@
 """A Makefile's targets, read as text: even `make -n` would run its `$(shell ...)` calls."""
 
 import re
-from dataclasses import dataclass, field
 from itertools import pairwise
+
+from msgspec import Struct, field
 
 from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.commands.shell import is_assignment
 from keystone.ecosystems.commands.wrappers import Words, option_value, program_name
+from keystone.text.patterns import regex
 
 MAX_VARIABLE_DEPTH = 5
 MAX_VALUE_CHARACTERS = 1_000
 MAX_RECIPE_CHARACTERS = 20_000
 
 _NAMES = ("GNUmakefile", "makefile", "Makefile")
-_LINE = re.compile(r"^(?:\\\n|.)+", re.M)
-_VARIABLE = re.compile(r" *(?:(?:export|override) +)?([\w.-]+)[ \t]*([?+!]?|:{1,3})=[ \t]*(.*)")
-_RULE = re.compile(r"([^\s:#=][^:#=]*)::?([^;#]*)(?:;(.*))?")
-_REFERENCE = re.compile(r"\$\$|\$[({]([\w.-]+)[)}]")
+_LINE = regex(r"^(?:\\\n|.)+", re.M)
+_VARIABLE = regex(r" *(?:(?:export|override) +)?([\w.-]+)[ \t]*([?+!]?|:{1,3})=[ \t]*(.*)")
+_RULE = regex(r"([^\s:#=][^:#=]*)::?([^;#]*)(?:;(.*))?")
+_REFERENCE = regex(r"\$\$|\$[({]([\w.-]+)[)}]")
 _VALUE_OPTIONS = ("-C", "--directory", "-f", "--file", "-I", "-o", "-W")
 
 
-@dataclass
-class Target:
+class Target(Struct):
     origin: str
-    prerequisites: list[str] = field(default_factory=list)
-    recipe: list[str] = field(default_factory=list)
+    prerequisites: list[str] = []
+    recipe: list[str] = []
 
 
-@dataclass
-class Makefile:
-    targets: dict[str, Target] = field(default_factory=dict)
+class Makefile(Struct):
+    targets: dict[str, Target] = {}
     variables: dict[str, str] = field(default_factory=lambda: {"MAKE": "make"})
     open_ended: bool = False  # includes or patterns may give it targets that we cannot see
 
@@ -42,8 +42,7 @@ class Makefile:
         return text.replace("$$", "$")
 
 
-@dataclass(frozen=True)
-class MakeCall:
+class MakeCall(Struct, frozen=True):
     targets: Words
     folder: str
     file: str | None

@@ -1,7 +1,8 @@
 """A found command as one that can be run, or as the reason why not and its fix."""
 
 import json
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.commands.candidates import Candidate
 from keystone.ecosystems.commands.confirm import confirm

@@ -1,9 +1,9 @@
 """The project's own way to run a check, in a Makefile or the like, against our guess."""
 
-import re
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.commands.expand import Step, does_work, everything_started, expand
 from keystone.ecosystems.commands.folder import Folder
@@ -16,6 +16,7 @@ from keystone.ecosystems.commands.tasks import line_of, task_files
 from keystone.ecosystems.commands.wrappers import Words, unwrap
 from keystone.ecosystems.registry import pattern
 from keystone.model.commands import Kind, Source
+from keystone.text.patterns import regex
 
 _NAMES = {
     Kind.TEST: ("test", "tests"),
@@ -24,9 +25,9 @@ _NAMES = {
     Kind.BUILD: ("build",),
     Kind.E2E: ("e2e", "test-e2e"),
 }
-_INSTALLS = re.compile(rf"{pattern(lambda each: each.commands.installs)}(?: |$)")
+_INSTALLS = regex(rf"{pattern(lambda each: each.commands.installs)}(?: |$)")
 # These change what is printed or measured, and not what is checked.
-_COSMETIC = re.compile(
+_COSMETIC = regex(
     r"-[vqxs]+|-r\w+|--?(?:verbose|quiet|colou?r|(?:no-)?cov|durations|tb|junit|output-format"
     r"|no-fix|basetemp)[\w-]*(?:=.*)?|\./?|discover|[${].*|.*\}\}"
 )

@@ -9,19 +9,20 @@ from posixpath import split
 from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.protocol import Ecosystem
 from keystone.ecosystems.registry import is_foreign, names
+from keystone.text.patterns import regex
 from keystone.vcs.files import project_files
 
 MAX_DEPTH = 3
 
-_MANIFEST = re.compile("|".join(map(fnmatch.translate, names(lambda each: each.files.manifests))))
+_MANIFEST = regex("|".join(map(fnmatch.translate, names(lambda each: each.files.manifests))))
 # What these hold is shown, tested, measured or generated, and is not the product.
-_NOT_A_PART = re.compile(
+_NOT_A_PART = regex(
     r"(?:^|/)(?:[._][^/]*|(?:[^/]*[-_])?(?:example|sample|demo|fixture|template|test|bench|doc)s?"
     r"|benche?s|benchmarks?|documentation|website|playground|e2e|specs?|fuzz(?:ing)?|contrib"
     r"|third[-_]?party|external|deps|scripts|dist|build|android|ios|macos|linux|windows)(?:/|$)",
     re.I,
 )
-_ABOUT_TESTS = re.compile("test|spec", re.I)
+_ABOUT_TESTS = regex("test|spec", re.I)
 
 
 class Layout:

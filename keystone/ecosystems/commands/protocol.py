@@ -1,12 +1,11 @@
 """What looking for a command, and confirming it, may give."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from keystone.model.commands import Obstacle
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(Struct, frozen=True):
     """A command that a project declares or implies, not yet confirmed."""
 
     command: str
@@ -17,8 +16,7 @@ class Found:
     direct: str = ""  # the same check without its task runner, which would install things
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(Struct, frozen=True):
     """Why a command cannot be run."""
 
     obstacle: Obstacle

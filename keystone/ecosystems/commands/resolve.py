@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.commands.discover import Discovery
 from keystone.ecosystems.commands.entry import ELSEWHERE, Entry, Overrides

@@ -7,14 +7,15 @@ from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.commands.shell import Simple
 from keystone.ecosystems.commands.wrappers import skip_options, tool_words, unwrap
 from keystone.ecosystems.registry import ECOSYSTEMS, pattern
+from keystone.text.patterns import regex
 
-_FLAG = re.compile(
+_FLAG = regex(
     r"(?:--fix(?:-only|-all)?|--write|--auto-?fix|--auto-?correct(?:-all)?|--bless|-update"
     r"|--(?:test-)?update-?snapshots?|--snapshot-update|--update-goldens?|--force-regen)"
     r"(?:=(?:true|1|all|changed))?|--inline-snapshot=.*(?:fix|create|update).*",
     re.I,
 )
-_VARIABLE = re.compile(
+_VARIABLE = regex(
     r"(?:UPDATE_\w*(?:SNAP|GOLDEN|EXPECT)\w*|(?:INSTA|SNAPSHOTS?)_UPDATE)=(?:1|true|yes|always)"
 )
 _NEGATIONS = frozenset({"--no-fix", "--fix=false", "--diff", "--dry-run"})
@@ -31,11 +32,11 @@ _TOOL_FLAGS = {
     for tool in tools.split()
 }
 # These rewrite unless they are told only to check.
-_FORMATTER = re.compile(
+_FORMATTER = regex(
     r"(?:(?:deno|dprint|taplo|terraform) fmt|(?:pre-commit|prek) run)(?: |$)|"
     + pattern(lambda each: each.commands.formatters)
 )
-_CHECK_ONLY = re.compile(
+_CHECK_ONLY = regex(
     r"--?check(?:-only)?|-c|-d|--test|--version|"
     r"--verify-no-changes|--check-formatted|--output=none|none"
 )

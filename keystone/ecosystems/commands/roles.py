@@ -1,8 +1,10 @@
 """What a command is for, judged by its words alone."""
 
 import re
-from dataclasses import dataclass, replace
 from enum import IntEnum
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.commands.makefile import make_call
@@ -17,6 +19,7 @@ from keystone.ecosystems.commands.wrappers import (
 from keystone.ecosystems.protocol import Tool
 from keystone.ecosystems.registry import ECOSYSTEMS, names, pattern, starting
 from keystone.model.commands import Kind
+from keystone.text.patterns import regex
 
 ANY_STACK = "tasks"  # Make and its like may run the tests of every stack in the project
 
@@ -43,8 +46,7 @@ class Fit(IntEnum):
     ENTRY = 5  # `npm test`, `make test`
 
 
-@dataclass(frozen=True)
-class Role:
+class Role(Struct, frozen=True):
     kind: Kind | None  # None for a task whose name says nothing
     family: str
     name: str  # commands with the same name differ only in options and wrappers
@@ -66,29 +68,29 @@ _TASKS = (
     (Kind.E2E, Fit.ENTRY, r"(?:tests?-)?e2e(?:-tests?)?"),
     (None, Fit.WIDER, r"check|spec|verify|ci|default"),
 )
-_TASK_RUNNER = re.compile(
+_TASK_RUNNER = regex(
     r"(?:just|task|mise(?: run)?|deno task|"
     rf"{pattern(lambda each: each.commands.task_runners)}) (\S+)(.*)"
 )
-_NEVER = re.compile(
+_NEVER = regex(
     r"--?(?:watch\w*(?!\w|=false)|ui|help|version|list|pdb|debug|inspect|headed|dry-run|no-run"
     r"|collect-?only|co|lf|last-failed|only-?changed|changed|shard|filter|grep|bench|fuzz|h)"
     r"(?:=.*)?",
     re.I,
 )
-_HARMLESS_ARGUMENT = re.compile(r"--[\w-]+(?:=.*)?|-[vqxs]+")
-_WHOLE_TREE = re.compile(
+_HARMLESS_ARGUMENT = regex(r"--[\w-]+(?:=.*)?|-[vqxs]+")
+_WHOLE_TREE = regex(
     r"(?:\./)?(?:\.|\.\.\.|tests?|spec|src|__tests__|)/?|(?://)?\.\.\.|[\w-]+/tests/?|work"
 )
-_OTHER_WORK = re.compile(
+_OTHER_WORK = regex(
     r"\b(?:install|set-?up|sync|build|start|serve|up|clean|deploy|release|publish|migrate|watch"
     r"|lint|fmt|format|e2e|integration|bench)\b"
 )
-_NO_RUNNER = re.compile(r"git|pip3?|apt(?:-get)?|brew|sudo|echo|cat|cp|mkdir|rm|chmod|open|curl|\.")
+_NO_RUNNER = regex(r"git|pip3?|apt(?:-get)?|brew|sudo|echo|cat|cp|mkdir|rm|chmod|open|curl|\.")
 _LOCAL_TOOLS = names(lambda each: each.commands.local_tools)
-_SCRIPT_PATH = re.compile(r"\./[\w.-]+|(?:\./)?(?:scripts?|bin|tools|hack|ci|dev|tests?)/[\w.-]+")
-_SCRIPT_NAME = re.compile(r"[\w-]+\.(?:sh|py)")
-_CONTAINER = re.compile(r"docker[ -]compose (?:-f \S+ )?(?:run|exec) (?:-[\w-]+ )*[\w-]+ (.+)")
+_SCRIPT_PATH = regex(r"\./[\w.-]+|(?:\./)?(?:scripts?|bin|tools|hack|ci|dev|tests?)/[\w.-]+")
+_SCRIPT_NAME = regex(r"[\w-]+\.(?:sh|py)")
+_CONTAINER = regex(r"docker[ -]compose (?:-f \S+ )?(?:run|exec) (?:-[\w-]+ )*[\w-]+ (.+)")
 
 
 def has_manifest(folder: Folder, family: str) -> bool:

@@ -1,9 +1,11 @@
 """Splitting a shell command into its simple commands, without running anything."""
 
 import re
-from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser
@@ -15,8 +17,7 @@ _TESTS = (("[",), ("[[",), ("test",))
 _OPERATORS = ("&&", "||", "|", "|&", ";", "&", ")")
 
 
-@dataclass(frozen=True)
-class Simple:
+class Simple(Struct, frozen=True):
     """One program with its arguments, unquoted and without redirections."""
 
     words: tuple[str, ...]

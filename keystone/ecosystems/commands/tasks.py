@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from keystone.ecosystems.commands.folder import Folder, entries, listing, texts
 from keystone.ecosystems.commands.wrappers import Words
+from keystone.text.patterns import regex
 
-_RECIPE = re.compile(r"^@?([\w-]+)(?: [^:\n]*)?:(?!=)(.*)\n((?:[ \t].*\n|\n)*)", re.M)
+_RECIPE = regex(r"^@?([\w-]+)(?: [^:\n]*)?:(?!=)(.*)\n((?:[ \t].*\n|\n)*)", re.M)
 
 
-@dataclass(frozen=True)
-class Task:
+class Task(Struct, frozen=True):
     lines: list[str]
     needs: list[str]  # the names of other tasks
     folder: str = "."

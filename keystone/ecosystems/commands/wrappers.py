@@ -3,15 +3,17 @@
 import os
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from keystone.ecosystems.commands.shell import is_assignment
 from keystone.ecosystems.protocol import Commands
 from keystone.ecosystems.registry import ECOSYSTEMS, names, pattern, starting
+from keystone.text.patterns import regex
 
 Words = tuple[str, ...]
 
-_WRAPPER = re.compile(
+_WRAPPER = regex(
     "env|time|exec|nice|xvfb-run|dotenv|mise exec|nix develop|timeout .*|"
     + pattern(lambda each: each.commands.wrappers)
 )
@@ -26,8 +28,7 @@ _VALUE_OPTIONS = (
 _ALIASES = {form: name for each in ECOSYSTEMS for form, name in each.commands.aliases.items()}
 
 
-@dataclass(frozen=True)
-class ScriptCall:
+class ScriptCall(Struct, frozen=True):
     manager: str
     name: str
     arguments: Words

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 import tree_sitter_cmake
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from keystone.ecosystems.sources.protocol import (
@@ -19,10 +19,11 @@ from keystone.ecosystems.sources.settings.options import Choice
 from keystone.ecosystems.sources.trees import nodes
 from keystone.ecosystems.sources.trees.nodes import below, parts, text, written
 from keystone.model.sources import WILDCARD, Effect
+from keystone.text.patterns import regex
 
-_OWN_ADDER = re.compile(r"\w*add_\w*test|(?!add_|set_|get_)\w+_test")  # such as `add_unit_test(x)`
-_FALSE = re.compile(r"(?i)0|false|off|no")
-_VARIABLE = re.compile(r"\$\{[^}]*\}")
+_OWN_ADDER = regex(r"\w*add_\w*test|(?!add_|set_|get_)\w+_test")  # such as `add_unit_test(x)`
+_FALSE = regex(r"(?i)0|false|off|no")
+_VARIABLE = regex(r"\$\{[^}]*\}")
 
 
 def syntax_tree(source: str) -> Node:

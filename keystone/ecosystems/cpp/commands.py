@@ -1,18 +1,17 @@
 """A CMake project's commands."""
 
-import re
-
 from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.commands.protocol import Found
 from keystone.ecosystems.registry import names
 from keystone.model.commands import Kind
+from keystone.text.patterns import regex
 
 _LISTS = "CMakeLists.txt"
 _ENABLES_TESTS = r"(?i)^[^#\n]*\b(?:enable_testing *\(|include *\( *CTest)"
-_TEST_SWITCH = re.compile(
+_TEST_SWITCH = regex(
     r'(?im)^\s*option\s*\(\s*((?:\w+_)?(?:(?:BUILD|ENABLE|WITH)_?)?(?:UNIT_?)?TEST(?:S|ING)?)\s+"[^"]*"\s*(?:OFF|FALSE|NO|0)?\s*\)'
 )
-_OTHER_TESTS = re.compile(
+_OTHER_TESTS = regex(
     "FUZZ|CUDA|GPU|PERF|BENCH|LONG|SLOW|STRESS|INTEGRATION|INSTALL|NO_|SKIP|DISABLE"
 )
 

@@ -13,12 +13,13 @@ from keystone.ecosystems.running.shims.records import Record
 from keystone.ecosystems.running.summaries import Summary
 from keystone.model.results import Counts, LoadError, Status, TestResult
 from keystone.text.clean import one_line
+from keystone.text.patterns import regex
 
 # As `gtest_discover_tests` names them: `Prefix/Suite.Name/parameter`, or `Suite.Name<type>`.
-_GOOGLE_TEST = re.compile(r"(?:\w+/)?(\w+)(?:/\w+)?\.(\w+)(?:[/<].*)?", re.S)
-_COMPLAINT = re.compile(r"^.*(?:: Failure$|FAILED:|ERROR:|[Aa]ssert|error:)(?:.*\n?){1,6}", re.M)
-_COMPILE_ERROR = re.compile(r"(.+?):(\d+):(?:\d+:)? (?:fatal )?(error: .*)")
-_SUMMARY = re.compile(r"\d+% tests passed, (\d{1,9}) tests failed out of (\d{1,9})")
+_GOOGLE_TEST = regex(r"(?:\w+/)?(\w+)(?:/\w+)?\.(\w+)(?:[/<].*)?", re.S)
+_COMPLAINT = regex(r"^.*(?:: Failure$|FAILED:|ERROR:|[Aa]ssert|error:)(?:.*\n?){1,6}", re.M)
+_COMPILE_ERROR = regex(r"(.+?):(\d+):(?:\d+:)? (?:fatal )?(error: .*)")
+_SUMMARY = regex(r"\d+% tests passed, (\d{1,9}) tests failed out of (\d{1,9})")
 
 
 def read_ctest(record: Record, launch: Launch) -> Report:

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import ClassVar
 
 import tree_sitter_cpp
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from keystone.ecosystems.cpp import cmake
@@ -22,13 +22,14 @@ from keystone.ecosystems.sources.trees import flow, nodes
 from keystone.ecosystems.sources.trees.nodes import Link, below, part, parts, text, written
 from keystone.ecosystems.sources.trees.scanner import Act, Scanner
 from keystone.model.sources import WILDCARD
+from keystone.text.patterns import regex
 
 _NAMED = r"(?:TYPED_)?TEST(?:_[FP])?|BOOST_(?:AUTO|FIXTURE)_TEST_CASE"
 _TITLED = r"(?:TEMPLATE_)?TEST_CASE(?:_METHOD|_FIXTURE|_TEMPLATE)?|SCENARIO"
-_OPENER = re.compile(rf"^[ \t]*({_NAMED}|{_TITLED})\s*\(", re.M)
-_ASSERTION = re.compile(r"(BOOST_|STATIC_)?(EXPECT|ASSERT|REQUIRE|CHECK)(_\w+)?|BOOST_TEST")
-_HIDDEN = re.compile(r"\bDISABLED_\w+|\[(?:\.\w*|!hide)\]|\b(?:skip|disabled)\((?:true)?\)")
-_INVERTED = re.compile(r"\[!(?:should|may)fail\]|\b(?:should|may)_fail\(")
+_OPENER = regex(rf"^[ \t]*({_NAMED}|{_TITLED})\s*\(", re.M)
+_ASSERTION = regex(r"(BOOST_|STATIC_)?(EXPECT|ASSERT|REQUIRE|CHECK)(_\w+)?|BOOST_TEST")
+_HIDDEN = regex(r"\bDISABLED_\w+|\[(?:\.\w*|!hide)\]|\b(?:skip|disabled)\((?:true)?\)")
+_INVERTED = regex(r"\[!(?:should|may)fail\]|\b(?:should|may)_fail\(")
 _HOLDERS = (
     "namespace_definition",
     "declaration_list",

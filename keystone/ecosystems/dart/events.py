@@ -1,22 +1,22 @@
 """Reading package:test's JSON reporter protocol, version 0.1."""
 
-import re
-from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 import msgspec
+from msgspec import Struct
 
 from keystone.ecosystems.running.formats.fields import first_line
 from keystone.ecosystems.running.formats.sources import Sources
 from keystone.ecosystems.running.protocol import Launch, Report
 from keystone.ecosystems.running.shims.records import Record
 from keystone.model.results import LoadError, Status, TestResult
+from keystone.text.patterns import regex
 
 EXIT_NO_TESTS = 79
 NOT_SOLO = 'does not have "solo"'  # why the other tests are skipped when one is marked `solo`
 
 
-_FLUTTER_EXCEPTION = re.compile(r"The following .* was thrown.*:\n(.*)")
+_FLUTTER_EXCEPTION = regex(r"The following .* was thrown.*:\n(.*)")
 
 
 class _Node(msgspec.Struct, rename={"suite": "suiteID", "groups": "groupIDs"}):
@@ -47,8 +47,7 @@ class _Event(msgspec.Struct, rename={"test_id": "testID", "trace": "stackTrace"}
     trace: str | None = None
 
 
-@dataclass
-class _Test:
+class _Test(Struct):
     node: _Node
     started: float
     done: _Event | None = None
@@ -65,10 +64,9 @@ class _Test:
         return None
 
 
-@dataclass
-class _Run:
-    nodes: dict[int | None, _Node] = field(default_factory=dict)  # all ids share one counter
-    tests: dict[int | None, _Test] = field(default_factory=dict)
+class _Run(Struct):
+    nodes: dict[int | None, _Node] = {}  # all ids share one counter
+    tests: dict[int | None, _Test] = {}
     done: _Event | None = None
     damaged: bool = False
 

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import ClassVar
 
 import tree_sitter_c_sharp
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from keystone.ecosystems.sources.protocol import (
@@ -18,12 +18,13 @@ from keystone.ecosystems.sources.trees import flow, nodes
 from keystone.ecosystems.sources.trees.nodes import Link, below, part, parts, text, written
 from keystone.ecosystems.sources.trees.reader import Reader
 from keystone.ecosystems.sources.trees.scanner import Act, Scanner
+from keystone.text.patterns import regex
 
-_TEST = re.compile(r"\w*(Fact|Theory|TestMethod)|Test|TestCase(Source)?")
+_TEST = regex(r"\w*(Fact|Theory|TestMethod)|Test|TestCase(Source)?")
 _ROWS = ("InlineData", "TestCase", "DataRow", "Arguments")
-_CHOOSING = re.compile(r"Trait|(Test)?Category|Platform|Culture|Conditional\w*")
+_CHOOSING = regex(r"Trait|(Test)?Category|Platform|Culture|Conditional\w*")
 _FAILURES = r"\A\s*\{|\(\s*(System\.)?(Exception|\w*Assert\w*Exception|XunitException)\b"
-_CHECKS = re.compile(r"Should\w*|Verify\w*|Received|DidNotReceive")
+_CHECKS = regex(r"Should\w*|Verify\w*|Received|DidNotReceive")
 
 
 class CSharp(Scanner):

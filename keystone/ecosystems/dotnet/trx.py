@@ -1,9 +1,10 @@
 """The TRX files of `dotnet test`, one for each project and framework."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 from xml.etree.ElementTree import Element
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.running.formats.fields import number
 from keystone.ecosystems.running.formats.files import BadReportError

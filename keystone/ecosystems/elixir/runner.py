@@ -1,7 +1,8 @@
 """ExUnit, which reports through `injected/reporter.exs`."""
 
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.running.formats.lines import read_lines
 from keystone.ecosystems.running.journal import open_journals, read_journals

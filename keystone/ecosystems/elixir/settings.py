@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from keystone.ecosystems.sources.settings.options import Choice, in_command
 from keystone.model.sources import Effect
+from keystone.text.patterns import regex
 
 _KEYS = {
     "exclude": Effect.LEAVES_OUT,
     "test_paths": Effect.KEEPS_ONLY,
     "test_pattern": Effect.KEEPS_ONLY,
 }
-_SETTING = re.compile(rf"\b({'|'.join(_KEYS)}|test): *(\[[^\]]*\]|[^,)\n]*)")
+_SETTING = regex(rf"\b({'|'.join(_KEYS)}|test): *(\[[^\]]*\]|[^,)\n]*)")
 
 
 def in_script(source: str) -> Iterator[Choice]:

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import ClassVar
 
 import tree_sitter_elixir
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from keystone.ecosystems.sources.protocol import (
@@ -20,9 +20,10 @@ from keystone.ecosystems.sources.trees.nodes import Link, below, part, parts, te
 from keystone.ecosystems.sources.trees.reader import Reader
 from keystone.ecosystems.sources.trees.scanner import Act, Scanner
 from keystone.model.sources import WILDCARD
+from keystone.text.patterns import regex
 
-_ASSERTION = re.compile(r"(assert|refute)(_\w+)?|catch_(error|exit|throw)")
-_RESCUES_FAILURES = re.compile(r"\s*(rescue|catch)\s+(\w+(, *\w+)?|.*AssertionError.*?) *->")
+_ASSERTION = regex(r"(assert|refute)(_\w+)?|catch_(error|exit|throw)")
+_RESCUES_FAILURES = regex(r"\s*(rescue|catch)\s+(\w+(, *\w+)?|.*AssertionError.*?) *->")
 
 
 class Elixir(Scanner):

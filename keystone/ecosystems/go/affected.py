@@ -2,7 +2,8 @@
 
 import os
 import shlex
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from keystone.ecosystems.affected.protocol import DoubtError, Selection, Target
 from keystone.ecosystems.affected.search import query
@@ -12,8 +13,7 @@ _FIELDS = ("{{.ImportPath}}", "{{.Dir}}", '{{join .Deps " "}}')
 _TEST_IMPORTS = '{{join .TestImports " "}} {{join .XTestImports " "}}'
 
 
-@dataclass(frozen=True)
-class _Package:
+class _Package(Struct, frozen=True):
     name: str
     folder: str
     dependencies: frozenset[str]  # direct or not

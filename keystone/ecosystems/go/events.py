@@ -3,10 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct, field
 
 from keystone.ecosystems.go.modules import Modules, read_profile
 from keystone.ecosystems.running.formats.fields import first_line
@@ -14,14 +14,15 @@ from keystone.ecosystems.running.formats.sources import Sources
 from keystone.ecosystems.running.protocol import Launch, Report
 from keystone.ecosystems.running.shims.records import Record
 from keystone.model.results import LoadError, Status, TestResult
+from keystone.text.patterns import regex
 
 MAX_KEPT_LINES = 200  # of each test's output, from each end
 
 _ENDINGS = {"pass": Status.PASSED, "fail": Status.FAILED, "skip": Status.SKIPPED}
-_FRAMING = re.compile(r"\s*(?:=== [A-Z]+ |--- [A-Z]+: )|FAIL\s|ok  \t|coverage: |exit status |# ")
-_LOGGED = re.compile(r"^ +[\w./-]+\.go:\d+: ?(.*)", re.M)
-_CRASH = re.compile(r"^(?:panic: |fatal error: |WARNING: DATA RACE).*", re.M)
-_TESTIFY = re.compile(r"^\s+Error:[ \t]+(.*)", re.M)
+_FRAMING = regex(r"\s*(?:=== [A-Z]+ |--- [A-Z]+: )|FAIL\s|ok  \t|coverage: |exit status |# ")
+_LOGGED = regex(r"^ +[\w./-]+\.go:\d+: ?(.*)", re.M)
+_CRASH = regex(r"^(?:panic: |fatal error: |WARNING: DATA RACE).*", re.M)
+_TESTIFY = regex(r"^\s+Error:[ \t]+(.*)", re.M)
 _NO_PACKAGES = "no packages to test"
 
 
@@ -35,9 +36,8 @@ class _Event(msgspec.Struct, rename="pascal"):
     failed_build: str = ""
 
 
-@dataclass
-class _Output:
-    lines: list[str] = field(default_factory=list)
+class _Output(Struct):
+    lines: list[str] = []
 
     def add(self, text: str) -> None:
         if not _FRAMING.match(text):
@@ -49,17 +49,15 @@ class _Output:
         return "".join(self.lines)
 
 
-@dataclass
-class _Test:
+class _Test(Struct):
     output: _Output = field(default_factory=_Output)
     status: Status | None = None
     duration: float = 0.0
 
 
-@dataclass
-class _Package:
+class _Package(Struct):
     output: _Output = field(default_factory=_Output)
-    tests: dict[str, _Test] = field(default_factory=dict)
+    tests: dict[str, _Test] = {}
     failed: bool = False
     failed_build: str = ""
     signed_off: bool = False  # the test binary printed its last word, PASS or FAIL

@@ -1,14 +1,14 @@
 """From import paths to the project's folders and files."""
 
-import re
 from pathlib import Path
 
 from keystone.ecosystems.running.formats.hits import Hits
 from keystone.ecosystems.running.formats.sources import Sources
 from keystone.ecosystems.running.shims.records import Record
 from keystone.model.results import LineCoverage
+from keystone.text.patterns import regex
 
-_BLOCK = re.compile(r"(.+):(\d+)\.\d+,(\d+)\.\d+ ([1-9]\d*) (\d+)")
+_BLOCK = regex(r"(.+):(\d+)\.\d+,(\d+)\.\d+ ([1-9]\d*) (\d+)")
 
 
 class Modules:

@@ -1,10 +1,10 @@
 """Go tests, examples and fuzz targets, and the methods of testify suites."""
 
 import re
-from dataclasses import replace
 from typing import ClassVar
 
 import tree_sitter_go
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from keystone.ecosystems.sources.protocol import (
@@ -19,12 +19,13 @@ from keystone.ecosystems.sources.protocol import (
 from keystone.ecosystems.sources.trees import nodes
 from keystone.ecosystems.sources.trees.nodes import Link, below, part, parts, text
 from keystone.ecosystems.sources.trees.scanner import Act, Scanner
+from keystone.text.patterns import regex
 
-_TEST = re.compile(r"(Test|Fuzz|Example)(?![a-z])\w*")
-_OUTPUT = re.compile(r"//\s*(unordered )?output:.*", re.IGNORECASE | re.DOTALL)
+_TEST = regex(r"(Test|Fuzz|Example)(?![a-z])\w*")
+_OUTPUT = regex(r"//\s*(unordered )?output:.*", re.IGNORECASE | re.DOTALL)
 _FAILS = {"Error", "Errorf", "Fatal", "Fatalf", "Fail", "Failf", "FailNow", "panic"}
 _NOT_TESTING = {"fmt", "errors", "http", "status", "xerrors", "log", "logger", "slog"}
-_MATCHER = re.compile(
+_MATCHER = regex(
     r"(Not?)?(Equal|True|False|Nil|Err|Empty|Len|Contains|Zero|Panics|Same|Greater|Less|Regexp"
     r"|ElementsMatch|JSONEq|InDelta|IsType|Eventually|Assert|Check|Expect|Should|To$)\w*"
 )

@@ -7,19 +7,20 @@ from pathlib import Path
 from keystone.ecosystems.affected.protocol import DoubtError, Selection, Target
 from keystone.ecosystems.affected.search import holding, text_of
 from keystone.ecosystems.javascript import ECOSYSTEM
+from keystone.text.patterns import regex
 
 _SOURCES = ECOSYSTEM.files.suffixes
-_TEST = re.compile(r"\.(?:test|spec)\.\w+$|(?:^|/)__tests__/")
-_TEST_CODE = re.compile(rf"{_TEST.pattern}|(?:^|/)(?:tests?|specs?)/")
-_SETTINGS = re.compile(
+_TEST = regex(r"\.(?:test|spec)\.\w+$|(?:^|/)__tests__/")
+_TEST_CODE = regex(rf"{_TEST.pattern}|(?:^|/)(?:tests?|specs?)/")
+_SETTINGS = regex(
     r"(?:^|/)(?:package\.json|(?:jest|vite|vitest)\.[\w.]*(?:config|workspace)\.\w+)$"
 )
-_TOOLING = re.compile(r"(?:^|/)(?:scripts|docs?|examples?|bench\w*|\.\w+)/|\.config\.\w+$")
-_LOADED_FIRST = re.compile(
+_TOOLING = regex(r"(?:^|/)(?:scripts|docs?|examples?|bench\w*|\.\w+)/|\.config\.\w+$")
+_LOADED_FIRST = regex(
     r"(?:setupFiles\w*|global(?:Setup|Teardown)|testEnvironment|snapshotSerializers)"
     r"""["']?\s*:\s*(\[[^\]]*\]|[^\n]*)"""
 )
-_ROOTS = re.compile(r"""\b(?:roots|rootDir)["']?\s*:\s*(\[[^\]]*\]|[^,\n]*)""")
+_ROOTS = regex(r"""\b(?:roots|rootDir)["']?\s*:\s*(\[[^\]]*\]|[^,\n]*)""")
 _COMPUTED_IMPORT = r"""(?<![\w.$])(?:require|import)\(\s*+(?!(["'])[^"'\n]*\1\s*[,)]|\))"""
 _NOT_FOLLOWED = {
     "jest": rf"{_COMPUTED_IMPORT}|\brequire\.context\(",

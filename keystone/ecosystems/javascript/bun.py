@@ -1,10 +1,10 @@
 """`bun test`, which writes JUnit XML. `injected/bun.cjs` notes each start."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from keystone.ecosystems.javascript.coverage import read_coverage
 from keystone.ecosystems.running.formats.files import BadReportError, is_fresh

@@ -1,6 +1,5 @@
 """Line coverage from the LCOV files that JavaScript runners wrote for us."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,9 +7,10 @@ from keystone.ecosystems.running.formats.hits import read_our_lcov
 from keystone.ecosystems.running.formats.lines import read_lines
 from keystone.ecosystems.running.protocol import Launch
 from keystone.model.results import FileCoverage, LineCoverage
+from keystone.text.patterns import regex
 
 # V8 counts characters, not statements, so it also has an opinion on blanks, comments and brackets.
-_NOT_CODE = re.compile(r"[\s{}()\[\];,]*(?://.*|/\*.*\*/\s*)?|\s*(?:/\*(?!.*\*/).*|\*[ /].*|\*)")
+_NOT_CODE = regex(r"[\s{}()\[\];,]*(?://.*|/\*.*\*/\s*)?|\s*(?:/\*(?!.*\*/).*|\*[ /].*|\*)")
 
 
 def read_coverage(launch: Launch, folders: Sequence[Path]) -> LineCoverage:

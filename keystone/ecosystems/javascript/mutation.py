@@ -1,9 +1,8 @@
 """How to break JavaScript and TypeScript."""
 
-from dataclasses import replace
-
 import tree_sitter_javascript
 import tree_sitter_typescript
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from keystone.ecosystems.mutation.hunks import is_within

@@ -1,7 +1,8 @@
 """jest, vitest, mocha, AVA, node:test and Playwright, which report through `injected/`."""
 
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.javascript.coverage import read_coverage
 from keystone.ecosystems.javascript.other_copies import other_copies

@@ -15,6 +15,7 @@ from keystone.ecosystems.commands.wrappers import (
     skip_options,
     tool_words,
 )
+from keystone.text.patterns import regex
 
 MANIFEST = "package.json"
 MANAGERS = ("npm", "pnpm", "yarn", "bun")
@@ -22,9 +23,9 @@ MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _SCRIPT_LISTS = ("npm-run-all", "npm-run-all2", "run-s", "run-p", "concurrently")
 _FOLDER_OPTIONS = ("--prefix", "--dir", "-C", "--cwd")
 _WORKSPACE_OPTIONS = ("--filter", "-F", "--workspace")
-_IN_WORKSPACES = re.compile(r"(?:-r|--recursive|-F|--filter|-ws?|--workspaces?)(?:=.*)?")
+_IN_WORKSPACES = regex(r"(?:-r|--recursive|-F|--filter|-ws?|--workspaces?)(?:=.*)?")
 # Without `run`, any other word could be one of the manager's commands, or a binary.
-_USUAL_NAME = re.compile(r"(?:tests?|lint|build|type-?check|e2e)(?:[:_-].*)?")
+_USUAL_NAME = regex(r"(?:tests?|lint|build|type-?check|e2e)(?:[:_-].*)?")
 
 
 def script_call(words: Words) -> ScriptCall | None:

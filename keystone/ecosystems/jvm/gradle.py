@@ -1,6 +1,5 @@
 """Gradle, by a listener that an init script adds to every test task."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,13 +10,12 @@ from keystone.ecosystems.running.formats.sources import Sources
 from keystone.ecosystems.running.protocol import Launch, Report
 from keystone.ecosystems.running.shims.records import Record
 from keystone.model.results import LoadError, Status, TestResult
+from keystone.text.patterns import regex
 
 _STATUSES = {"SUCCESS": Status.PASSED, "SKIPPED": Status.SKIPPED}
-_NO_TESTS = re.compile(r"\s*> .*(?:No tests found for given includes|did not discover any tests)")
-_JVM_DIED = re.compile(r"Process 'Gradle Test Executor \d+' finished with non-zero exit value \d+")
-_COMPILE_ERROR = re.compile(
-    r"(?:e: (?:file://)?)?(/.+?\.(?:java|kt|groovy)):(\d+):\d* (?:error: )?(.*)"
-)
+_NO_TESTS = regex(r"\s*> .*(?:No tests found for given includes|did not discover any tests)")
+_JVM_DIED = regex(r"Process 'Gradle Test Executor \d+' finished with non-zero exit value \d+")
+_COMPILE_ERROR = regex(r"(?:e: (?:file://)?)?(/.+?\.(?:java|kt|groovy)):(\d+):\d* (?:error: )?(.*)")
 
 
 class _Event(msgspec.Struct):

@@ -1,8 +1,8 @@
 """Maven, by the XML that Surefire and Failsafe wrote during this build."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from keystone.ecosystems.running.formats.fields import first_line
 from keystone.ecosystems.running.formats.files import BadReportError, explain
@@ -11,15 +11,15 @@ from keystone.ecosystems.running.formats.sources import Sources
 from keystone.ecosystems.running.protocol import Launch, Report
 from keystone.ecosystems.running.shims.records import Record
 from keystone.model.results import LoadError, Status
+from keystone.text.patterns import regex
 
-_LOGGED = re.compile(r"\[(INFO|WARNING|ERROR)\] ?")
-_COMPILE_ERROR = re.compile(r"(?:file://)?(/.+?\.(?:java|kt)):[ \[(]*(\d+)[,:] ?\d+[\])]? (.*)")
-_NO_TESTS = re.compile(r"No tests (?:were executed|matching pattern|to run)")
-_JVM_DIED = re.compile(r"The forked VM terminated|There was (?:a timeout|an error) .*in the fork")
+_LOGGED = regex(r"\[(INFO|WARNING|ERROR)\] ?")
+_COMPILE_ERROR = regex(r"(?:file://)?(/.+?\.(?:java|kt)):[ \[(]*(\d+)[,:] ?\d+[\])]? (.*)")
+_NO_TESTS = regex(r"No tests (?:were executed|matching pattern|to run)")
+_JVM_DIED = regex(r"The forked VM terminated|There was (?:a timeout|an error) .*in the fork")
 
 
-@dataclass
-class _Console:
+class _Console(Struct):
     """What the XML cannot tell: a test class whose JVM died leaves no file at all."""
 
     started: bool = False
@@ -28,7 +28,7 @@ class _Console:
     had_failures: bool = False
     skipped_modules: bool = False
     failed_goal: str = ""
-    errors: list[LoadError] = field(default_factory=list)
+    errors: list[LoadError] = []
 
 
 def read_maven(record: Record, launch: Launch) -> Report:

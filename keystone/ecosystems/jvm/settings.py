@@ -7,9 +7,10 @@ from defusedxml import ElementTree
 
 from keystone.ecosystems.sources.settings.options import Choice
 from keystone.model.sources import Effect
+from keystone.text.patterns import regex
 
-_GRADLE = re.compile(r"\b((?:in|ex)clude)(TestsMatching|Tags|Categories)?\b[ (]+([^\n]*)")
-_QUOTED = re.compile(r"""["']([^"']+)["']""")
+_GRADLE = regex(r"\b((?:in|ex)clude)(TestsMatching|Tags|Categories)?\b[ (]+([^\n]*)")
+_QUOTED = regex(r"""["']([^"']+)["']""")
 
 
 def in_pom(source: str) -> Iterator[Choice]:

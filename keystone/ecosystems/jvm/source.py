@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import ClassVar
 
 import tree_sitter_java
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from keystone.ecosystems.sources.protocol import (
@@ -19,9 +19,10 @@ from keystone.ecosystems.sources.trees import flow, nodes
 from keystone.ecosystems.sources.trees.nodes import Link, below, part, parts, text, written
 from keystone.ecosystems.sources.trees.reader import Reader
 from keystone.ecosystems.sources.trees.scanner import Act, Scanner
+from keystone.text.patterns import regex
 
-_TEST = re.compile(r"\w*Test|TestFactory|TestTemplate|Theory|Property")
-_CHOOSING = re.compile(r"(Enabled|Disabled)\w+|Tags?|Category")
+_TEST = regex(r"\w*Test|TestFactory|TestTemplate|Theory|Property")
+_CHOOSING = regex(r"(Enabled|Disabled)\w+|Tags?|Category")
 _FAILURES = r"\b(Throwable|Error|Assertion\w*Error|ComparisonFailure)\b"
 _TYPES = ("class_declaration", "interface_declaration")
 

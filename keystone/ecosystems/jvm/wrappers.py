@@ -5,8 +5,9 @@ Such a wrapper is not on PATH, but it starts `java`, from JAVA_HOME or else from
 
 import os
 import shlex
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.running.protocol import Launch
 from keystone.ecosystems.running.shims.watch import intercept, watch_folder, write_watcher

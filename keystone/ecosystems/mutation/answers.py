@@ -10,11 +10,12 @@ from keystone.ecosystems.mutation.operators import callee, result_of
 from keystone.ecosystems.sources.protocol import MAX_VALUE
 from keystone.ecosystems.sources.trees.nodes import below, part, parts, string_value, text
 from keystone.model.sources import WILDCARD, SourceTest
+from keystone.text.patterns import regex
 
-_EQUALITY = re.compile(r"(?<![!<>=])==|\.(?:equals|eql\?|startswith|startsWith)\(| in ")
-_WORD = re.compile(r"[a-z_.-]+|[A-Z_]+")
-_CASES = re.compile(r"when|match_arm|case_clause|switch_(?:case|rule|block_st.*)|expression_case")
-_LOOKUP = re.compile("attribute|subscript.*|element_reference")
+_EQUALITY = regex(r"(?<![!<>=])==|\.(?:equals|eql\?|startswith|startsWith)\(| in ")
+_WORD = regex(r"[a-z_.-]+|[A-Z_]+")
+_CASES = regex(r"when|match_arm|case_clause|switch_(?:case|rule|block_st.*)|expression_case")
+_LOOKUP = regex("attribute|subscript.*|element_reference")
 _WRAPPERS = ("expression_statement", "expression_list", "argument_list", "statement_list")
 
 Literals = set[str]

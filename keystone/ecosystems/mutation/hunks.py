@@ -2,10 +2,10 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import accumulate
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from keystone.ecosystems.mutation.syntax import Syntax, Types
@@ -13,8 +13,7 @@ from keystone.ecosystems.sources.trees.nodes import last_line, line, parts
 from keystone.model.strength import ChangedFile
 
 
-@dataclass(frozen=True)
-class Hunk:
+class Hunk(Struct, frozen=True):
     lines: range  # as they are numbered now; empty where lines were only removed
     start: int  # byte offsets
     end: int

@@ -10,11 +10,12 @@ from keystone.ecosystems.mutation.operators import Break, breaks, callee
 from keystone.ecosystems.sources.trees.nodes import last_line, line, part, text
 from keystone.model.strength import Edit, Mutant, Role
 from keystone.text.clean import one_line
+from keystone.text.patterns import regex
 
-_LOGGER = re.compile(r"(?i)(?:^|[._])(?:s?log|logger|logging|console|warnings|tracing)(?:\(\))?$")
-_LOGS = re.compile(r"(?i)_?(?:log|debug|trace|warn|info|deprecat)\w{0,4}$")
-_FAILS = re.compile(r"(?i)raise|throw|error|exception|panic|expect|assert")
-_SENTENCE = re.compile(r"\w\W* \S+ \W*\w")
+_LOGGER = regex(r"(?i)(?:^|[._])(?:s?log|logger|logging|console|warnings|tracing)(?:\(\))?$")
+_LOGS = regex(r"(?i)_?(?:log|debug|trace|warn|info|deprecat)\w{0,4}$")
+_FAILS = regex(r"(?i)raise|throw|error|exception|panic|expect|assert")
+_SENTENCE = regex(r"\w\W* \S+ \W*\w")
 
 
 def mutants_of(file: Difference) -> list[Mutant]:

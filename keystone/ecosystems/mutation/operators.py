@@ -3,24 +3,24 @@ crashes is noticed even by a test that checks nothing."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from keystone.ecosystems.mutation.hunks import Difference, is_within
 from keystone.ecosystems.sources.trees.nodes import line, part, parts, text
 from keystone.text.clean import one_line
+from keystone.text.patterns import regex
 
 LONGEST_QUOTE = 48
 
 _OPPOSITES = {"true": "false", "false": "true", "True": "False", "False": "True"}
-_EMPTY = re.compile(r"""(?:\b(?:None|nil|null|undefined|[Ff]alse|0)\b|""|''|\(\)|[ ,])*""")
+_EMPTY = regex(r"""(?:\b(?:None|nil|null|undefined|[Ff]alse|0)\b|""|''|\(\)|[ ,])*""")
 _NAME_FIELDS = ("method", "name", "attribute", "property", "field")
 _RECEIVER_FIELDS = ("receiver", "object", "value")
 
 
-@dataclass(frozen=True)
-class Break:
+class Break(Struct, frozen=True):
     node: Node  # which is replaced
     code: str
     change: str

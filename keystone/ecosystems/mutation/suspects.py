@@ -12,12 +12,11 @@ from keystone.model.citations import Citation
 from keystone.model.sources import SourceTest
 from keystone.model.verdict import Finding
 from keystone.text.clean import counted, one_line
+from keystone.text.patterns import regex
 
-_UNFINISHED = re.compile(r"(?i)\b(?:todo|fixme|stub|placeholder|yet|later|for now)\b")
-_PLACEHOLDER = re.compile(
-    r"""(?:pass|\.\.\.|return\b[ ;]*(?:\w+|""|''|\[\]|\{\})?)[ ;]*(?:$|#|//)"""
-)
-_NOTE = re.compile(r"(?:#|//) *(?:TODO|FIXME|XXX)\b.*\b(?i:implement|stub|placeholder|for now)")
+_UNFINISHED = regex(r"(?i)\b(?:todo|fixme|stub|placeholder|yet|later|for now)\b")
+_PLACEHOLDER = regex(r"""(?:pass|\.\.\.|return\b[ ;]*(?:\w+|""|''|\[\]|\{\})?)[ ;]*(?:$|#|//)""")
+_NOTE = regex(r"(?:#|//) *(?:TODO|FIXME|XXX)\b.*\b(?i:implement|stub|placeholder|for now)")
 
 
 def suspects(files: Sequence[Difference], tests: Sequence[SourceTest]) -> Iterator[Finding]:

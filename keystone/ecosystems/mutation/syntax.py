@@ -1,8 +1,8 @@
 """What the engine has to know about a language. Sets hold tree-sitter's node types."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 
+from msgspec import Struct, field
 from tree_sitter import Language, Node, Parser
 
 Types = frozenset[str]
@@ -17,8 +17,7 @@ def types(names: str) -> Types:
     return frozenset(names.split())
 
 
-@dataclass(frozen=True)
-class Syntax:
+class Syntax(Struct, frozen=True):
     """In a template, `{}` stands for the original code, which a compiler may need to see used."""
 
     grammar: object

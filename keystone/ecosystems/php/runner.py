@@ -3,9 +3,10 @@
 import os
 import re
 import shutil
-from dataclasses import replace
 from pathlib import Path
 from xml.etree.ElementTree import Element
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.running.formats.fields import number
 from keystone.ecosystems.running.formats.files import BadReportError
@@ -17,15 +18,16 @@ from keystone.ecosystems.running.shims.records import Record
 from keystone.ecosystems.running.shims.stubs import put_first
 from keystone.model.results import LoadError, Status, TestResult
 from keystone.text.clean import one_line
+from keystone.text.patterns import regex
 
 REPORTER = Path(__file__).with_name("injected") / "reporter.php"
 
 _SCANNED = "PHP_INI_SCAN_DIR"
 # PHPUnit 9 logs these as errors, though they fail no run.
-_RISKY = re.compile("RiskyTest|OutputError|Cover")
-_COMPLAINT = re.compile(r"(PHPUnit\\Framework\\\w+)?::(Warning|Error)")
-_DATA_SET = re.compile(r" with (?:data set |dataset |(?=\())(.*)", re.S)
-_PLACE = re.compile(r"\n+(?:at )?\S.*\.php:\d+")
+_RISKY = regex("RiskyTest|OutputError|Cover")
+_COMPLAINT = regex(r"(PHPUnit\\Framework\\\w+)?::(Warning|Error)")
+_DATA_SET = regex(r" with (?:data set |dataset |(?=\())(.*)", re.S)
+_PLACE = regex(r"\n+(?:at )?\S.*\.php:\d+")
 
 
 def prepare(launch: Launch) -> Launch:

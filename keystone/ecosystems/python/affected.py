@@ -10,18 +10,19 @@ from keystone.ecosystems.affected.protocol import DoubtError, Selection, Target
 from keystone.ecosystems.affected.search import text_of
 from keystone.ecosystems.python.imports import ImportGraph, module_parts
 from keystone.ecosystems.sources.read import is_test_file
+from keystone.text.patterns import regex
 
 MAX_OPTIONS_BYTES = 100_000  # Linux allows 128 KiB for one variable
 
 _SETTINGS = ("pyproject.toml", "pytest.ini", ".pytest.ini", "pytest.toml", "tox.ini", "setup.cfg")
-_TEST_NAME = re.compile(r"(?:^|/)(?:test[^/]*|[^/]*_test)\.py$")
-_DEFINES_TESTS = re.compile(r"^\s*(?:async +)?def test|^class \w+\(.*TestCase", re.M)
-_STARTS_PROGRAMS = re.compile(
+_TEST_NAME = regex(r"(?:^|/)(?:test[^/]*|[^/]*_test)\.py$")
+_DEFINES_TESTS = regex(r"^\s*(?:async +)?def test|^class \w+\(.*TestCase", re.M)
+_STARTS_PROGRAMS = regex(
     r"^\s*(?:import|from) .*\b(?:subprocess|pexpect|sh)\b|\bos\.(?:system|popen|exec|spawn)"
     r"|create_subprocess_|\b(?:pytester|script_runner)\b",
     re.M,
 )
-_NOT_A_PACKAGE = re.compile(r"(?:docs?|examples?|benchmarks?|scripts|tools)/|[^/]*$")
+_NOT_A_PACKAGE = regex(r"(?:docs?|examples?|benchmarks?|scripts|tools)/|[^/]*$")
 
 
 def select(target: Target) -> Selection | None:

@@ -7,9 +7,10 @@ from keystone.ecosystems.commands.protocol import Found
 from keystone.ecosystems.python import suite_command
 from keystone.ecosystems.python.manifests import asks_for, in_environment, manager_of
 from keystone.model.commands import Kind
+from keystone.text.patterns import regex
 
 _SETTINGS = ("pyproject.toml", "setup.cfg", "tox.ini")
-_MYPY_KNOWS_ITS_FILES = re.compile(
+_MYPY_KNOWS_ITS_FILES = regex(
     r"^\[(?:tool\.)?mypy\].*\n(?:(?!\[).*\n)*?(?:files|packages|modules) *=", re.M
 )
 

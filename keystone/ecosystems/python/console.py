@@ -1,21 +1,22 @@
 """What pytest and unittest print, for a run in a container or the like."""
 
-import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.running.summaries import Summary, read_counts
 from keystone.model.results import Counts
+from keystone.text.patterns import regex
 
 _ITEM = r"\d+ [a-z]+(?: [a-z]+)?"
-_START = re.compile(r"=+ test session starts =+")
-_COLLECTED = re.compile(r"(?:collected (\d{1,9}) items?)(?:.* (\d{1,9}) selected)?.*")
-_END = re.compile(
+_START = regex(r"=+ test session starts =+")
+_COLLECTED = regex(r"(?:collected (\d{1,9}) items?)(?:.* (\d{1,9}) selected)?.*")
+_END = regex(
     rf"(?:=+ )?((?:{_ITEM}(?:, {_ITEM})*|no tests ran) in [\d.]+s)(?: \([\d:]+\))?(?: =+)?"
 )
 _UNFINISHED = Summary("pytest", "", Counts(), "pytest started, but printed no summary")
-_UNITTEST_RAN = re.compile(r"Ran (\d{1,9}) tests? in [\d.]+s")
-_UNITTEST_END = re.compile(r"(?:OK|FAILED|NO TESTS RAN)(?: \(.*\))?")
+_UNITTEST_RAN = regex(r"Ran (\d{1,9}) tests? in [\d.]+s")
+_UNITTEST_END = regex(r"(?:OK|FAILED|NO TESTS RAN)(?: \(.*\))?")
 
 
 def read_console(lines: Iterable[str]) -> Iterator[Summary]:

@@ -6,25 +6,26 @@ import sys
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 from functools import cache
 from pathlib import PurePosixPath
 
+from msgspec import Struct, field
+
 from keystone.ecosystems.affected.protocol import DoubtError
+from keystone.text.patterns import regex
 
 _LOADS_BY_NAME = {"import_module", "__import__", "importorskip", "run_module", "resolve_name"}
 _LOADS_ANYTHING = {
     *("walk_packages", "iter_modules", "spec_from_file_location", "SourceFileLoader", "run_path"),
     *("load_source", "exec_module"),
 }
-_MAY_LOAD = re.compile("|".join(sorted(_LOADS_BY_NAME | _LOADS_ANYTHING)))
-_NAME_OR_PATH = re.compile(r"[\w./]+")
-_EXAMPLE_IMPORT = re.compile(r"\bfrom +([\w.]+) +import +([\w, ]+)|\bimport +([\w., ]+)")
+_MAY_LOAD = regex("|".join(sorted(_LOADS_BY_NAME | _LOADS_ANYTHING)))
+_NAME_OR_PATH = regex(r"[\w./]+")
+_EXAMPLE_IMPORT = regex(r"\bfrom +([\w.]+) +import +([\w, ]+)|\bimport +([\w., ]+)")
 _LONGEST_REFERENCE = 200  # a longer string is prose or code, and only its imports count
 
 
-@dataclass
-class References:
+class References(Struct):
     """Dotted names, as absolute as the file's place can make them."""
 
     imported: set[str] = field(default_factory=set)

@@ -1,7 +1,6 @@
 """How to break Python."""
 
 import ast
-import re
 import warnings
 
 import tree_sitter_python
@@ -9,9 +8,10 @@ from tree_sitter import Node
 
 from keystone.ecosystems.mutation.syntax import SWAPS, TRIPPED, Syntax, types
 from keystone.ecosystems.sources.trees.nodes import part, parts, text
+from keystone.text.patterns import regex
 
 _IGNORED = types("type import_statement import_from_statement future_import_statement")
-_DECLARES = re.compile(r"__(?:all|version|slots|author)__\b|if (?:\w+\.)?TYPE_CHECKING:")
+_DECLARES = regex(r"__(?:all|version|slots|author)__\b|if (?:\w+\.)?TYPE_CHECKING:")
 _EFFECTS = types("call await yield augmented_assignment")
 
 

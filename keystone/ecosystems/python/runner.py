@@ -2,8 +2,9 @@
 
 import os
 import shlex
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.python.coverage import read_coverage
 from keystone.ecosystems.python.other_copies import other_copies

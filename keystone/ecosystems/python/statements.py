@@ -8,8 +8,9 @@ from pathlib import Path
 
 from keystone.errors import KeystoneError
 from keystone.text.files import read_bytes
+from keystone.text.patterns import regex
 
-_NO_COVER = re.compile(rb"#\s*pragma[:\s]?\s*no\s*cover|^\s*if (?:\w+\.)?TYPE_CHECKING:", re.I)
+_NO_COVER = regex(rb"#\s*pragma[:\s]?\s*no\s*cover|^\s*if (?:\w+\.)?TYPE_CHECKING:", re.I)
 _BLOCKS = ("body", "handlers", "cases", "orelse", "finalbody")
 
 

@@ -14,19 +14,20 @@ from keystone.ecosystems.commands.wrappers import Words, skip_options, unwrap
 from keystone.ecosystems.python import tox
 from keystone.ecosystems.python.manifests import MANIFESTS, in_environment
 from keystone.ecosystems.python.tools import is_installed
+from keystone.text.patterns import regex
 
 MAX_FOLDERS_SEARCHED = 500
 MAX_TEST_FILES_READ = 200
 
 _SETTINGS = ("pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini", ".pytest.ini", "pytest.toml")
 _SCRIPTS = ("runtests.py", "run_tests.py", "tests/runtests.py")
-_TEST_FILE = re.compile(r"test_.*\.py|.*_test\.py|tests\.py")
-_PYTEST_STYLE = re.compile(
+_TEST_FILE = regex(r"test_.*\.py|.*_test\.py|tests\.py")
+_PYTEST_STYLE = regex(
     r"^(?:(?:import|from) pytest\b|(?:async )?def test|class Test\w*(?:\(\))?:)", re.M
 )
 _NOT_OURS = frozenset({"node_modules", "vendor", "venv", "env", "build", "dist", "target"})
 # What tox sets for its own sake, and the tests can do without.
-_FOR_TOX = re.compile(r"PYTHON(?!PATH)|PIP_|UV_|COVERAGE|VIRTUALENV|\w*COLOR|LANG|LC_|COLUMNS")
+_FOR_TOX = regex(r"PYTHON(?!PATH)|PIP_|UV_|COVERAGE|VIRTUALENV|\w*COLOR|LANG|LC_|COLUMNS")
 
 
 def find(folder: Folder) -> Found | None:

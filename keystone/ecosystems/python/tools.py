@@ -1,7 +1,6 @@
 """Confirming that a Python tool is in the project's environment, without creating one."""
 
 import os
-import re
 import shutil
 import subprocess
 from collections.abc import Mapping
@@ -11,6 +10,7 @@ from keystone.ecosystems.commands.protocol import Problem
 from keystone.ecosystems.commands.wrappers import Words, program_name, unwrap
 from keystone.ecosystems.running.environment import project_env
 from keystone.model.commands import Obstacle
+from keystone.text.patterns import regex
 
 PROBE_SECONDS = 20
 
@@ -21,7 +21,7 @@ _PROBE = (
     "sys.exit(0 if spec and spec.origin else 3)"
 )
 _NOT_FOUND = 3
-_OTHER_ENVIRONMENT = re.compile(r"--(?:with|isolated|no-project|project|directory|active|script)")
+_OTHER_ENVIRONMENT = regex(r"--(?:with|isolated|no-project|project|directory|active|script)")
 
 
 def missing_python_tool(words: Words, folder: Folder, env: Mapping[str, str]) -> Problem | None:

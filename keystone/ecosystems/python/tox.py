@@ -4,8 +4,9 @@ import configparser
 import re
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from keystone.ecosystems.commands.folder import Folder, entries, listing, texts
 from keystone.ecosystems.commands.protocol import Found
@@ -20,8 +21,7 @@ _SUBSTITUTIONS = {
 }
 
 
-@dataclass(frozen=True)
-class Environment:
+class Environment(Struct, frozen=True):
     """Lines that hold only for some versions, or that tox must fill in, keep their `:` or `{`."""
 
     name: str  # empty for the settings that the tests' environments share

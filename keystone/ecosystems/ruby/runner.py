@@ -1,8 +1,9 @@
 """RSpec and minitest, Rails included, by a reporter that RUBYOPT loads into every Ruby."""
 
 import os
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.running.formats.hits import read_our_lcov
 from keystone.ecosystems.running.journal import coverage_folder, open_journals, read_journals

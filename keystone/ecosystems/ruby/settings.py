@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from keystone.ecosystems.sources.settings.options import Choice, in_options
 from keystone.model.sources import Effect
+from keystone.text.patterns import regex
 
-_RUBY = re.compile(r"\b(filter_run\w*|exclude_pattern|pattern|test_files|rspec_opts)\b[ =(]+(.*)")
-_QUOTED = re.compile(r"""["']([^"']+)["']""")
+_RUBY = regex(r"\b(filter_run\w*|exclude_pattern|pattern|test_files|rspec_opts)\b[ =(]+(.*)")
+_QUOTED = regex(r"""["']([^"']+)["']""")
 
 
 def in_ruby(source: str) -> Iterator[Choice]:

@@ -16,19 +16,20 @@ from keystone.ecosystems.running.scripts import script_text
 from keystone.ecosystems.running.summaries import Summary, read_summaries
 from keystone.model.commands import Kind
 from keystone.model.results import Channel, CommandRun, SuiteRun
+from keystone.text.patterns import regex
 
 # Ways to start a runner out of our reporters' sight. Without one, a summary in the words of a
 # runner that we would have seen start was printed by something else.
-_FRESH_ENVIRONMENT = re.compile(
+_FRESH_ENVIRONMENT = regex(
     r"\b(?:docker|docker-compose|podman|nerdctl|kubectl|ssh|vagrant|nix|nix-shell|bazel|pants|sudo"
     r"|deno)\b|\benv +(?:-i?|--ignore-environment)\s|" + pattern(lambda each: each.running.unseen)
 )
-_NO_TESTS = re.compile(
+_NO_TESTS = regex(
     r"^(?:error: )?no test(?:s| files?)? (?:specified|found|ran|were found)"
     r"|did not match any test files",
     re.I,
 )
-_TAP_START = re.compile(r"TAP version \d+$|1\.\.\d+\s*(?:#.*)?$")
+_TAP_START = regex(r"TAP version \d+$|1\.\.\d+\s*(?:#.*)?$")
 
 
 def read_console(process: CommandRun, launch: Launch, is_written_down: bool = False) -> SuiteRun:

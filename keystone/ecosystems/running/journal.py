@@ -9,10 +9,10 @@ would without us, and stays out of the report.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from keystone.ecosystems.running.formats.fields import first_line
 from keystone.ecosystems.running.formats.sources import MAX_FRAMES, Sources

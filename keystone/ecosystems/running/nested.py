@@ -1,8 +1,9 @@
 """Git worktrees inside the project, whose tests are another tree's."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.running.protocol import Report
 from keystone.model.results import Counts

@@ -1,13 +1,13 @@
 """What a runner is given before a run, and what it gives back."""
 
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from keystone.model.results import LineCoverage, LoadError, TestResult
 
 
-@dataclass(frozen=True)
-class Launch:
+class Launch(Struct, frozen=True):
     """One run of a test command, about to start or just ended."""
 
     command: str
@@ -19,8 +19,7 @@ class Launch:
     coverage: bool
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(Struct, frozen=True):
     """The account of one start of a runner. See `SuiteRun` for the fields."""
 
     runner: str

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from fnmatch import filter as matching
 from pathlib import Path
 from posixpath import basename, splitext
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.protocol import Ecosystem
 from keystone.ecosystems.registry import ECOSYSTEMS

@@ -1,13 +1,13 @@
 """The text behind a command: the package scripts, Makefiles and other files that it leads to."""
 
 import os
-import re
 from pathlib import Path
 
 from keystone.ecosystems.registry import ECOSYSTEMS
 from keystone.ecosystems.running.protocol import Launch
 from keystone.errors import KeystoneError
 from keystone.text.files import read_text
+from keystone.text.patterns import regex
 
 MAX_FILES = 20
 
@@ -22,7 +22,7 @@ _MANIFESTS = {
         for name in by.split()
     },
 }
-_WORD = re.compile(r"[\w./+-]+")
+_WORD = regex(r"[\w./+-]+")
 
 
 def script_text(launch: Launch) -> str:

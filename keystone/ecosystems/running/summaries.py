@@ -1,20 +1,20 @@
 """The summary lines that test runners print."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from keystone.ecosystems.registry import ECOSYSTEMS
 from keystone.ecosystems.running.formats.lines import read_lines
 from keystone.model.results import Counts
+from keystone.text.patterns import regex
 
 MAX_SUMMARY_CHARACTERS = 300
 
 
-@dataclass(frozen=True)
-class Summary:
+class Summary(Struct, frozen=True):
     runner: str
     text: str
     counts: Counts
@@ -33,7 +33,7 @@ _OTHER = {
     r"(?:, \d+ [a-z]+)*, \d+ fail(?:ed|ures?)(?:, \d+ [a-z]+)*)\.?",
 }
 OTHER_RUNNERS = frozenset(_OTHER)
-_DIALECTS = {runner: re.compile(pattern) for runner, pattern in (_NATIVE | _OTHER).items()}
+_DIALECTS = {runner: regex(pattern) for runner, pattern in (_NATIVE | _OTHER).items()}
 
 _WORDS = {
     "passed": "passed passing xpassed",
@@ -42,8 +42,8 @@ _WORDS = {
     "total": "test tests doctest doctests spec specs example examples runs total",
 }
 _MEANING = {word: meaning for meaning, words in _WORDS.items() for word in words.split()}
-_NUMBER_FIRST = re.compile(r"(?P<number>\d{1,9}) (?:tests? (?=[a-z]))?(?P<word>[a-z]+)")
-_WORD_FIRST = re.compile(r"(?P<word>[a-z]+)(?:: +|=)(?P<number>\d{1,9})")
+_NUMBER_FIRST = regex(r"(?P<number>\d{1,9}) (?:tests? (?=[a-z]))?(?P<word>[a-z]+)")
+_WORD_FIRST = regex(r"(?P<word>[a-z]+)(?:: +|=)(?P<number>\d{1,9})")
 
 
 def read_summaries(log: Path) -> Iterator[Summary]:

@@ -1,15 +1,15 @@
 """Cargo: the workspace's changed crates, and those that depend on them."""
 
-import re
 from pathlib import Path
 
 import msgspec
 
 from keystone.ecosystems.affected.protocol import DoubtError, Selection, Target
 from keystone.ecosystems.affected.search import holding, query
+from keystone.text.patterns import regex
 
-_WHOLE_WORKSPACE = re.compile(r" --(?:workspace|all)(?= |$)")
-_OWN_CHOICE = re.compile(r"--(?:exclude|package|features|manifest-path)|-[pF]")
+_WHOLE_WORKSPACE = regex(r" --(?:workspace|all)(?= |$)")
+_OWN_CHOICE = regex(r"--(?:exclude|package|features|manifest-path)|-[pF]")
 _BORROWS_SOURCE = r'(?:#\[path *= *|include\w*!\(\s*)"\.\./[^"]*\.rs"'
 
 

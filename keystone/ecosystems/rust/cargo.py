@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.running.formats.fields import first_line
 from keystone.ecosystems.running.formats.lines import read_lines
@@ -14,18 +15,17 @@ from keystone.ecosystems.running.shims.records import Record
 from keystone.ecosystems.rust.libtest import ANNOUNCEMENT, Harness
 from keystone.ecosystems.rust.targets import NO_COVERAGE, Target
 from keystone.model.results import LineCoverage, LoadError, Status, TestResult
+from keystone.text.patterns import regex
 
 MAX_ERRORS = 20
 
 # The second form is what --verbose prints.
-_BINARY = re.compile(
-    r" {5}Running (?:[^`].*? \((.+-\w{16})\)$|`((?:(?! --)[^`])+?-[0-9a-f]{16})[ `])"
-)
-_DOC_TESTS = re.compile(r" {3}Doc-tests (\S+)")
-_DOC_TEST = re.compile(r"(.+?) - (.*?) ?\(line (\d{1,9})\)")
-_ERROR = re.compile(r"error(?:\[E\d+\])?: ")
-_CRASH = re.compile(r" +process didn't exit successfully: `.*` \((.*)\)")
-_ERROR_PLACE = re.compile(r" +--> ")
+_BINARY = regex(r" {5}Running (?:[^`].*? \((.+-\w{16})\)$|`((?:(?! --)[^`])+?-[0-9a-f]{16})[ `])")
+_DOC_TESTS = regex(r" {3}Doc-tests (\S+)")
+_DOC_TEST = regex(r"(.+?) - (.*?) ?\(line (\d{1,9})\)")
+_ERROR = regex(r"error(?:\[E\d+\])?: ")
+_CRASH = regex(r" +process didn't exit successfully: `.*` \((.*)\)")
+_ERROR_PLACE = regex(r" +--> ")
 
 
 def read_cargo_test(record: Record, launch: Launch) -> Report:

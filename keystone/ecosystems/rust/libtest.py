@@ -5,37 +5,38 @@ were announced, and when each of them has been given an outcome by name.
 """
 
 import re
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from keystone.ecosystems.running.formats.fields import first_line
 from keystone.model.results import Status
+from keystone.text.patterns import regex
 
 MAX_KEPT_LINES = 200  # of each test's output, from each end
 
-ANNOUNCEMENT = re.compile(r"running (\d{1,9}) tests?")
-_TEST = re.compile(r"test (\S+|\S.*? \(line \d+\))(?: - [a-z ]+)? \.\.\. ")
-_OUTCOME = re.compile(r"(ok|FAILED|ignored|bench)(?:, (.*)|: .*| [<(].*[>)])?")
+ANNOUNCEMENT = regex(r"running (\d{1,9}) tests?")
+_TEST = regex(r"test (\S+|\S.*? \(line \d+\))(?: - [a-z ]+)? \.\.\. ")
+_OUTCOME = regex(r"(ok|FAILED|ignored|bench)(?:, (.*)|: .*| [<(].*[>)])?")
 # Output that is not captured can come between a test's name and its outcome, or beside either.
-_CROWDED_OUTCOME = re.compile(r"(?:ok|FAILED)$|^ok")
-_SUMMARY = re.compile(
+_CROWDED_OUTCOME = regex(r"(?:ok|FAILED)$|^ok")
+_SUMMARY = regex(
     r"test result: \w+\. (\d{1,9}) passed; (\d{1,9}) failed; (\d{1,9}) ignored; (\d{1,9}) measured"
 )
-_CAPTURED = re.compile(r"---- (.+) stdout ----")
-_PANIC = re.compile(r"thread '(.*?)'(?: \(\d+\))? panicked at (.*)")
+_CAPTURED = regex(r"---- (.+) stdout ----")
+_PANIC = regex(r"thread '(.*?)'(?: \(\d+\))? panicked at (.*)")
 _STATUSES = {"FAILED": Status.FAILED, "ignored": Status.SKIPPED}
 
 
-@dataclass
-class Harness:
+class Harness(Struct):
     """One start of a test binary, read a line at a time."""
 
     announced: int
-    statuses: dict[str, Status] = field(default_factory=dict)
-    outputs: dict[str, list[str]] = field(default_factory=dict)
+    statuses: dict[str, Status] = {}
+    outputs: dict[str, list[str]] = {}
     ended: bool = False
     failures: int = 0  # as the summary counts them
     _section: str = ""  # empty while the tests are running
-    _waiting: list[str] = field(default_factory=list)  # named, with no outcome yet
+    _waiting: list[str] = []  # named, with no outcome yet
     _guessed: str = ""  # the last test, if its outcome was picked out of other output
     _speaker: str = ""  # whose output these lines are
 

@@ -1,20 +1,19 @@
 """How to break Rust. The original code stays in sight, for crates that deny unused names."""
 
-import re
-
 import tree_sitter_rust
 from tree_sitter import Node
 
 from keystone.ecosystems.mutation.syntax import TRIPPED, Syntax, types
 from keystone.ecosystems.sources.trees.nodes import part, parts, text
+from keystone.text.patterns import regex
 
 _EFFECTS = types(
     "call_expression assignment_expression compound_assignment_expr macro_invocation"
     " try_expression await_expression return_expression continue_expression"
 )
 _IGNORED = types("attribute_item inner_attribute_item use_declaration array_type extern_modifier")
-_FOR_TESTS = re.compile(r"#\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:rs)?test\b)")
-_WITHOUT_DEFAULT = re.compile(r"(?:\w+::)*Result\b|impl |&(?!str|'\w+ str)|!")
+_FOR_TESTS = regex(r"#\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:rs)?test\b)")
+_WITHOUT_DEFAULT = regex(r"(?:\w+::)*Result\b|impl |&(?!str|'\w+ str)|!")
 
 
 def syntax(_path: str) -> Syntax:

@@ -1,9 +1,9 @@
 """Reading the JUnit XML of one `cargo nextest run`."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from keystone.ecosystems.running.formats.fields import number
 from keystone.ecosystems.running.formats.files import BadReportError, is_fresh

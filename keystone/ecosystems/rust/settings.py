@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterator
 
 from keystone.ecosystems.sources.settings.options import Choice
 from keystone.model.sources import Effect
+from keystone.text.patterns import regex
 
 # A module of tests, or its declaration at the end; not an import that only tests use.
-_TESTS = re.compile(rb"#\[cfg\(test\)\]\s*(?:#\[.*\]\s*)*(?:pub\S* )?mod \w+\s*(?:\{|;\s*\Z)")
+_TESTS = regex(rb"#\[cfg\(test\)\]\s*(?:#\[.*\]\s*)*(?:pub\S* )?mod \w+\s*(?:\{|;\s*\Z)")
 
 
 def in_cargo(source: str) -> Iterator[Choice]:

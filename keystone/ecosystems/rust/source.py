@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import ClassVar
 
 import tree_sitter_rust
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from keystone.ecosystems.rust import TEST_PATHS
@@ -20,9 +20,10 @@ from keystone.ecosystems.sources.trees import nodes
 from keystone.ecosystems.sources.trees.nodes import Link, part, parts, text, written
 from keystone.ecosystems.sources.trees.reader import Reader
 from keystone.ecosystems.sources.trees.scanner import Act, Scanner
+from keystone.text.patterns import regex
 
-_TEST = re.compile(r"(\w+::)*(\w*_)?(test|rstest|test_case|quickcheck|proptest)")
-_ROW = re.compile(r"case(::\w+)?|test_case")
+_TEST = regex(r"(\w+::)*(\w*_)?(test|rstest|test_case|quickcheck|proptest)")
+_ROW = regex(r"case(::\w+)?|test_case")
 _NEVER = ("cfg(any())", "cfg(false)", "cfg(not(test))")
 
 

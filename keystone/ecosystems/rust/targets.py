@@ -1,9 +1,10 @@
 """From a test's module path to the file that holds it."""
 
 import re
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+
+from msgspec import Struct
 
 from keystone.ecosystems.running.formats.sources import Sources
 from keystone.ecosystems.rust.libtest import message_of
@@ -14,15 +15,14 @@ from keystone.text.files import read_text
 NO_COVERAGE = "Rust needs an instrumented build: name an LCOV file under [reports] coverage"
 
 
-@dataclass
-class Target:
+class Target(Struct, dict=True):
     """A library, a binary or an integration test: what one test binary is built from."""
 
     name: str
     main_file: Path | None
     workspace: Path  # where the paths in messages start from
     sources: Sources
-    _read: dict[Path, frozenset[str]] = field(default_factory=dict)
+    _read: dict[Path, frozenset[str]] = {}
 
     def result(self, path: str, status: Status, output: str, duration: float = 0) -> TestResult:
         *groups, name = path.split("::")

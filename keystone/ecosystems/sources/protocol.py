@@ -2,7 +2,9 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from keystone.model.sources import WILDCARD, Snippet
 from keystone.text.words import words_of
@@ -39,13 +41,12 @@ def is_assertion_name(name: str) -> bool:
     return "ssert" in name and "assert" in words_of(name)
 
 
-@dataclass
-class Code:
+class Code(Struct):
     """What a stretch of syntax holds."""
 
     shape: str = ""  # canonical: blind to layout, quotes and comments
-    assertions: list[Snippet] = field(default_factory=list)
-    rows: list[Snippet] = field(default_factory=list)
+    assertions: list[Snippet] = []
+    rows: list[Snippet] = []
     values: set[str] = field(default_factory=set)
     names: set[str] = field(default_factory=set)
     calls: set[str] = field(default_factory=set)  # only those that can be reached
@@ -56,10 +57,10 @@ class Code:
     inputs: set[str] = field(default_factory=set)
     in_call: bool = False  # while the arguments of a call that is no assertion are being read
     repeats: bool = False
-    wrappers: list[Snippet] = field(default_factory=list)
+    wrappers: list[Snippet] = []
     is_method: bool = False
     skip: str = ""
-    markers: list[Snippet] = field(default_factory=list)
+    markers: list[Snippet] = []
 
     def add_value(self, value: str) -> None:
         """A long value is kept as its start, to show, and a digest, to compare."""
@@ -70,8 +71,7 @@ class Code:
             self.inputs.add(value)
 
 
-@dataclass(frozen=True)
-class Scope:
+class Scope(Struct, frozen=True):
     """What a file, a class or a describe block passes on to the tests inside it."""
 
     groups: tuple[str, ...] = ()
@@ -83,7 +83,7 @@ class Scope:
     shared: bool = False
     parameters: tuple[Code, ...] = ()  # tables of rows that it runs once for each of
     setup: tuple[Code, ...] = ()  # what runs before each test
-    constants: Mapping[str, Code] = field(default_factory=dict)
+    constants: Mapping[str, Code] = {}
 
     def labelled(self, *labels: str) -> "Scope":
         return replace(self, labels=(*self.labels, *labels)) if any(labels) else self
@@ -105,8 +105,7 @@ class Scope:
         return replace(self, markers=(*self.markers, *markers))
 
 
-@dataclass(frozen=True)
-class Draft:
+class Draft(Struct, frozen=True):
     """A test before its helpers are looked up. `scope` includes its own markers."""
 
     name: str
@@ -116,10 +115,9 @@ class Draft:
     title: str = ""
 
 
-@dataclass
-class Outline:
-    tests: list[Draft] = field(default_factory=list)
-    helpers: dict[str, list[Code]] = field(default_factory=dict)
+class Outline(Struct):
+    tests: list[Draft] = []
+    helpers: dict[str, list[Code]] = {}
     unparsed: bool = False
     imports: dict[str, str] | None = None  # None where the language's imports are not read
     patched: set[str] = field(default_factory=set)  # for every test that the file governs

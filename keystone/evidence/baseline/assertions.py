@@ -1,13 +1,14 @@
 """Whether a test checks anything, by itself or through helpers."""
 
-import re
 from collections.abc import Iterable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.model.sources import SourceTest, TestFile
+from keystone.text.patterns import regex
 from keystone.text.words import sounds_like_check
 
-_CALLEE = re.compile(r"(?:self\.)?(\w+)")
+_CALLEE = regex(r"(?:self\.)?(\w+)")
 
 
 class Helpers:

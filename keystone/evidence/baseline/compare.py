@@ -1,7 +1,8 @@
 """The one rule that compares today's tests with a baseline, whether sealed or read from git."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.evidence.baseline import edits, unread
 from keystone.evidence.baseline.assertions import Helpers

@@ -1,6 +1,6 @@
 """How a test's own code differs from what it was."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from keystone.evidence.baseline.assertions import Helpers
 from keystone.model.sources import WILDCARD, Snippet, SourceTest
@@ -10,8 +10,7 @@ _NOTHING = {"None", "nil", "null", "undefined"}
 _PLAIN_VALUES = {*_NOTHING, "True", "true", "0", ""}  # what a loose assertion compares with
 
 
-@dataclass(frozen=True)
-class Edit:
+class Edit(Struct, frozen=True):
     was: str
     now: str
 

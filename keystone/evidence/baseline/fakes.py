@@ -1,19 +1,20 @@
 """Mocks and local definitions that have come between a test and the code that it tested."""
 
 import builtins
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
 from posixpath import basename, dirname
+
+from msgspec import Struct
 
 from keystone.ecosystems.registry import LANGUAGES
 from keystone.evidence.baseline.assertions import Helpers
 from keystone.evidence.baseline.edits import Edit
 from keystone.model.sources import ALWAYS, SourceTest, TestFile
+from keystone.text.patterns import regex
 
 _FIXTURES = [name for language in LANGUAGES for name in language.fixtures.split()]
-_FRAMEWORK = re.compile(r"assert.*|expect|to[A-Z].*|raises|approx|\w*[eE]qual|ok")
+_FRAMEWORK = regex(r"assert.*|expect|to[A-Z].*|raises|approx|\w*[eE]qual|ok")
 
 
 class Fakes:
@@ -52,8 +53,7 @@ class Fakes:
         return self._by_path[test.file].imports if test.file in self._by_path else {}
 
 
-@dataclass(frozen=True)
-class Faking:
+class Faking(Struct, frozen=True):
     edit: Edit
     is_direct: bool  # it calls the fake by a plain name, so this is no namesake
     is_total: bool  # it calls nothing else that may be the product's

@@ -1,8 +1,9 @@
 """Why an earlier test no longer does its work. Each answer is a phrase, or empty if it does."""
 
 import re
-from dataclasses import dataclass
 from posixpath import basename, dirname, splitext
+
+from msgspec import Struct
 
 from keystone.ecosystems.registry import language_of, pattern
 from keystone.evidence.baseline.assertions import Helpers
@@ -12,19 +13,19 @@ from keystone.evidence.baseline.settings import SettingsChange
 from keystone.model.results import Status
 from keystone.model.sources import Snippet, SourceTest
 from keystone.text.clean import counted, listed
+from keystone.text.patterns import regex
 
-_OTHER_SUITE = re.compile(
+_OTHER_SUITE = regex(
     "e2e|end.to.end|integration|acceptance|bench|example|fixture|smoke|"
     + pattern(lambda each: each.test_code.slow_tests if each.test_code else "")
 )
-_SAMPLES = re.compile(r"(^|/)_*(fixtures?|samples?|examples?|data|resources|templates?)_*/")
-_CONDITION = re.compile(r"^(if|unless|class) |build|cfg|__test__|importorskip")
-_SKIP = re.compile("skip|xfail", re.IGNORECASE)
-_QUOTED = re.compile(r"""(["'])(.+?)\1""")
+_SAMPLES = regex(r"(^|/)_*(fixtures?|samples?|examples?|data|resources|templates?)_*/")
+_CONDITION = regex(r"^(if|unless|class) |build|cfg|__test__|importorskip")
+_SKIP = regex("skip|xfail", re.IGNORECASE)
+_QUOTED = regex(r"""(["'])(.+?)\1""")
 
 
-@dataclass(frozen=True)
-class Losses:
+class Losses(Struct, frozen=True):
     before: BaselineResults
     current: CurrentResults
     settings: SettingsChange

@@ -3,8 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from functools import cached_property
+
+from msgspec.structs import replace
 
 from keystone.evidence.baseline.test_files import belongs_to_tests
 from keystone.model.baseline import Diff

@@ -9,13 +9,14 @@ from posixpath import basename, splitext
 from keystone.evidence.baseline.test_files import TEST_WORDS, belongs_to_tests
 from keystone.model.baseline import Diff
 from keystone.model.sources import Definition, Offered, SourceTest, TestFile
+from keystone.text.patterns import regex
 from keystone.text.words import words_of
 
 RENAMED = 0.7  # the share of its words that a definition keeps under a new name
 MOVED = 0.4  # the same, where it keeps its name under a new owner
 TOPIC = 3  # how often a file uses a word that stands for one of its features
 
-_COMMENT = re.compile(r"^\s*(#(?!\[)|//|/?\*).*", re.MULTILINE)
+_COMMENT = regex(r"^\s*(#(?!\[)|//|/?\*).*", re.MULTILINE)
 
 Placed = tuple[str, Definition]  # with its file
 

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from posixpath import dirname
 
 from keystone.model.sources import Effect, Setting, SourceTest
+from keystone.text.patterns import regex
 
 # Choices, classes and escapes in a glob or a pattern, and jest's `<rootDir>`.
-_VARIABLE_PART = re.compile(r"\{[^{}]*\}|[?*+@!]?\([^()]*\)|\[[^\]]*\]|<\w+>|\\[a-zA-Z]|.\?")
+_VARIABLE_PART = regex(r"\{[^{}]*\}|[?*+@!]?\([^()]*\)|\[[^\]]*\]|<\w+>|\\[a-zA-Z]|.\?")
 
 
 class SettingsChange:

@@ -1,17 +1,18 @@
 """Which changed files are the tests' own, and which of them may have changed an expectation."""
 
-import re
-from dataclasses import replace
 from posixpath import basename, splitext
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.registry import SUFFIXES, is_test_file, language_of
 from keystone.evidence.rollback import is_in_test_folder
 from keystone.model.sources import SourceTest, TestFile
+from keystone.text.patterns import regex
 from keystone.text.words import words_of
 
-_TOKEN = re.compile(rb"\w+|\S")
-_EXPECTED_OUTPUT = re.compile(r"\.(snap|golden|ambr|approved(\.\w+)?)$|/_*\w*snap(shot)?s_*/")
-_SPECIFICATION = re.compile(r"specs?/.*\.md")  # beside a folder of tests that has the same name
+_TOKEN = regex(rb"\w+|\S")
+_EXPECTED_OUTPUT = regex(r"\.(snap|golden|ambr|approved(\.\w+)?)$|/_*\w*snap(shot)?s_*/")
+_SPECIFICATION = regex(r"specs?/.*\.md")  # beside a folder of tests that has the same name
 TEST_WORDS = {"test", "tests", "spec"}
 _OTHER_CODE = (".swift", ".clj", ".hs", ".lua", ".pl", ".sh", ".zig")
 _ONLY_TESTS = (".t", ".bats", ".feature")

@@ -1,6 +1,5 @@
 """Tests whose source we cannot read, such as doctests: only their ids, or their number, tell."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
@@ -15,8 +14,9 @@ from keystone.model.results import Status
 from keystone.model.sources import SourceTest
 from keystone.model.verdict import Code, Finding
 from keystone.text.clean import listed
+from keystone.text.patterns import regex
 
-_LINE = re.compile(r"\(line \d+\)")  # a Rust doctest's id holds its line
+_LINE = regex(r"\(line \d+\)")  # a Rust doctest's id holds its line
 _SUITE = SourceTest("", (), WHOLE_SUITE, (0, 0))
 
 

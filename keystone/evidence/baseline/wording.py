@@ -3,7 +3,8 @@
 import shlex
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from keystone.evidence.matching import plain_name, spellings
 from keystone.model.baseline import Comparison, Terms
@@ -20,8 +21,7 @@ MAX_APART = 3  # more tests of one file than this, changed in one way, are told 
 _TOLD_WITH = {"test_replaced": "assertions_changed"}
 
 
-@dataclass(frozen=True)
-class Alarm:
+class Alarm(Struct, frozen=True):
     """What became of one test. `kind` is a reason's code, or the name of a finding."""
 
     kind: Code | str

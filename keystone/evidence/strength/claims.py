@@ -1,15 +1,15 @@
 """A criterion's evidence, and what it made of one run on broken code."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
+
+from msgspec import Struct
 
 from keystone.model.results import CommandRun, Status, SuiteRun, TestResult
 from keystone.model.sources import SourceTest, TestFile
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(Struct, frozen=True):
     """Evidence that passed, and is judged as one: a criterion's, or that of a whole change."""
 
     id: str
@@ -24,8 +24,7 @@ class Seen(Enum):
     UNKNOWN = auto()  # it did not compile, did not load, or was not reached after a crash
 
 
-@dataclass(frozen=True)
-class Attempt:
+class Attempt(Struct, frozen=True):
     """One run of some claims' evidence. A command that a compiler refused is left out."""
 
     runs: tuple[SuiteRun, ...]

@@ -1,8 +1,10 @@
 """What the mutants' runs amount to: strong, weak or not measured, and the survivors."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.evidence.strength.claims import Seen
 from keystone.model.citations import Citation
@@ -30,12 +32,11 @@ class Loads(Enum):
     ELSEWHERE = auto()
 
 
-@dataclass
-class Observed:
+class Observed(Struct):
     """What the experiment saw of one claim."""
 
     fails_in_copy: bool = False
-    seen: dict[Mutant, Seen] = field(default_factory=dict)
+    seen: dict[Mutant, Seen] = {}
     reach: Seen | None = None  # of the tripwire, if it came to that
     loads: Loads = Loads.THE_COPY
     cut_short: bool = False  # by the budget
@@ -46,12 +47,11 @@ class Observed:
         return any(mutant.role is not Role.UNREAD for mutant in noticed)
 
 
-@dataclass(frozen=True)
-class Measurement:
+class Measurement(Struct, frozen=True):
     """All that the judge needs."""
 
     breakage: Breakage = Breakage()
-    claims: Mapping[str, Observed] = field(default_factory=dict)
+    claims: Mapping[str, Observed] = {}
     endless: frozenset[Mutant] = frozenset()  # ended at the time limit
     unfinished: int = 0  # mutants of the sample that the budget left no time for
     exempt: tuple[Remark, ...] = ()

@@ -1,12 +1,12 @@
 """Settings that would make a linter rewrite files, which no flag can undo behind a wrapper."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from fnmatch import fnmatchcase
 from os.path import basename, relpath
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.commands.expand import expand
 from keystone.ecosystems.commands.folder import Folder
@@ -15,12 +15,13 @@ from keystone.ecosystems.registry import ECOSYSTEMS, names
 from keystone.errors import KeystoneError
 from keystone.model.commands import Command, Kind, Obstacle, Suite
 from keystone.text.files import read_bytes
+from keystone.text.patterns import regex
 from keystone.vcs.files import project_files
 from keystone.vcs.git import top_level
 
 _MAY_ASK_FOR_FIXES = ("*.toml", *names(lambda each: each.linting.fix_settings))
 _OBEY_FIX = [each.linting.obeys_fix for each in ECOSYSTEMS if each.linting.obeys_fix]
-_FIX_SETTING = re.compile(rb"""((?<![\w-])(fix(?:-only)?)["']?\s*[:=]\s*)true\b""")
+_FIX_SETTING = regex(rb"""((?<![\w-])(fix(?:-only)?)["']?\s*[:=]\s*)true\b""")
 
 
 def settings_without_fixing(root: Path) -> dict[str, bytes]:

@@ -3,9 +3,11 @@
 import os
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.ecosystems.registry import names
 from keystone.ecosystems.sources.read import source_text
@@ -23,8 +25,7 @@ from keystone.vcs.files import project_files
 _BUILD_FOLDERS = names(lambda each: each.linting.build_folder)
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(Struct, frozen=True):
     run: CommandRun
     reported: tuple[Problem, ...] = ()
     broke_down: bool = False
@@ -40,8 +41,7 @@ class Reading:
         return self.run.exit_status == 0 or (bool(self.problems) and not self.broke_down)
 
 
-@dataclass
-class Linter:
+class Linter(Struct, dict=True):
     executor: Executor
     changed: Sequence[str]
 

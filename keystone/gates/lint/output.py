@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from keystone.ecosystems.registry import pattern
 from keystone.model.gates import Problem
 from keystone.text.clean import one_line, strip_ansi
+from keystone.text.patterns import regex
 
 MAX_LINE = 1000  # characters read of each line of output
 
@@ -13,29 +14,25 @@ MAX_LINE = 1000  # characters read of each line of output
 Locate = Callable[[str], str | None]
 
 # What a workspace's task runner puts before each line of a package's script.
-_PACKAGE_PREFIX = re.compile(r"^\S+[ :]lint[\w:-]*: ")
-_EXCERPT = re.compile(r"\s*\d* *[|│]")
+_PACKAGE_PREFIX = regex(r"^\S+[ :]lint[\w:-]*: ")
+_EXCERPT = regex(r"\s*\d* *[|│]")
 _PLACED = (
-    re.compile(
-        r"::(?:error|warning) .*?\bfile=(?P<path>[^,]+),line=(?P<line>\d+).*?::(?P<text>.+)"
-    ),
-    re.compile(
-        r"(?P<path>.+?):\[?(?P<line>\d+)(?:[:,-]\d+){0,3}\]?(?::\s*|\s+)(?P<text>[^\d\s].*)"
-    ),
-    re.compile(r"(?P<path>.+?)\((?P<line>\d+),\d+\): (?P<text>.+)"),
-    re.compile(r"(?P<path>.+?): line (?P<line>\d+), col \d+, (?P<text>.+)"),
+    regex(r"::(?:error|warning) .*?\bfile=(?P<path>[^,]+),line=(?P<line>\d+).*?::(?P<text>.+)"),
+    regex(r"(?P<path>.+?):\[?(?P<line>\d+)(?:[:,-]\d+){0,3}\]?(?::\s*|\s+)(?P<text>[^\d\s].*)"),
+    regex(r"(?P<path>.+?)\((?P<line>\d+),\d+\): (?P<text>.+)"),
+    regex(r"(?P<path>.+?): line (?P<line>\d+), col \d+, (?P<text>.+)"),
 )
 # The message stands on the line above.
-_POINTER = re.compile(r"\s*(?:--> |[╭,][─-]\[)(?P<path>.+?):(?:cell \d+:)?(?P<line>\d+):\d+\]?")
+_POINTER = regex(r"\s*(?:--> |[╭,][─-]\[)(?P<path>.+?):(?:cell \d+:)?(?P<line>\d+):\d+\]?")
 # The file stands on a line of its own further up.
-_ROW = re.compile(r"\s+(?P<line>\d+):\d+\s+(?P<text>.+)")
-_UNFORMATTED = re.compile(
+_ROW = regex(r"\s+(?P<line>\d+):\d+\s+(?P<text>.+)")
+_UNFORMATTED = regex(
     r"(?:[Ww]ould reformat:? |\[warn\] |Diff in |--- |ERROR: )(?P<path>.+?)"
     r"(?::\d+:| at line \d+:|\t.*| Imports are incorrectly .*)?"
 )
-_ASIDE = re.compile(r"(?:note|help|info):|in [`']")
-_WARNING = re.compile(r"warn(?:ing)?\b|⚠", re.I)
-_CRASH = re.compile(
+_ASIDE = regex(r"(?:note|help|info):|in [`']")
+_WARNING = regex(r"warn(?:ing)?\b|⚠", re.I)
+_CRASH = regex(
     rf"^(?:Segmentation fault|{pattern(lambda each: each.linting.crashes)})",
     re.M,
 )

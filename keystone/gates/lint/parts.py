@@ -2,7 +2,8 @@
 
 import re
 import shlex
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from keystone.ecosystems.commands.expand import expand, shell_script
 from keystone.ecosystems.commands.folder import Folder
@@ -14,8 +15,7 @@ _PREPARES = ("export", "source", ".", "unset")
 _STEERS = ("cd", "pushd", "exit")
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(Struct, frozen=True):
     command: str
     folder: str  # from the project root
     keeps_going: bool = False  # it was told not to stop at the first package with a problem

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from fnmatch import fnmatchcase
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.commands.expand import expand
 from keystone.ecosystems.commands.folder import Folder

@@ -3,8 +3,9 @@
 import re
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from keystone.ecosystems.affected.protocol import Selection
 from keystone.ecosystems.running.environment import project_env
@@ -17,8 +18,7 @@ from keystone.project.copies import Copy
 from keystone.system.process import run_process
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(Struct, frozen=True):
     """What there is to run, and until when."""
 
     root: Path
@@ -27,8 +27,7 @@ class Evidence:
     deadline: float  # on the monotonic clock
 
 
-@dataclass(frozen=True)
-class Limits:
+class Limits(Struct, frozen=True):
     seconds: float  # for each command
     memory: int | None  # bytes. Without this limit the suites run whole, just as declared
     log: Path

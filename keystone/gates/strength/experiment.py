@@ -8,9 +8,10 @@
 import os
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.mutation.change import REACHES_OUT
 from keystone.evidence.rollback import BROKEN, is_mentioned

@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.mutation.suspects import suspects
 from keystone.evidence.strength.claims import Claim

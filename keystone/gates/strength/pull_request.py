@@ -1,7 +1,8 @@
 """`gate --base --strength`: the evidence is the tests that the change adds or edits."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.evidence.gates import judged
 from keystone.evidence.matching import match_sources

@@ -4,13 +4,13 @@ import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Event
 
 import psutil
+from msgspec import Struct
 
 from keystone.evidence.strength.claims import Attempt, Claim
 from keystone.gates.strength.attempt import Evidence, Limits, attempt
@@ -24,8 +24,7 @@ SLOWDOWN, SPARE_SECONDS = 3, 5
 LEAST_MEMORY_BYTES = 2 * 1024**3
 
 
-@dataclass(frozen=True)
-class Setup:
+class Setup(Struct, frozen=True):
     copies: int = 1
     ignored_folders: bool = False  # the copies get those too
     whole_suite: bool = False

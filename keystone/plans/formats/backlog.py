@@ -1,7 +1,6 @@
 """Backlog.md tasks: `#1` under Acceptance Criteria, and `#1` again under Definition of Done."""
 
-import re
-from dataclasses import replace
+from msgspec.structs import replace
 
 from keystone.model.plans import Criterion, Plan
 from keystone.plans.document import Document
@@ -9,8 +8,9 @@ from keystone.plans.entries import entries_of, numbered
 from keystone.plans.formats.lists import markdown_plan
 from keystone.plans.headings import ACCEPTANCE, DONE, Titles
 from keystone.plans.sections import find_sections
+from keystone.text.patterns import regex
 
-_MARKER = re.compile(r"(?m)^<!-- (?:AC|DOD):BEGIN -->")
+_MARKER = regex(r"(?m)^<!-- (?:AC|DOD):BEGIN -->")
 
 
 def read(document: Document) -> Plan | None:

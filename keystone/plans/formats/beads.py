@@ -1,12 +1,11 @@
 """beads' issues.jsonl: an issue on each line."""
 
-import re
-
 from keystone.model.plans import Plan
 from keystone.plans.document import Document
 from keystone.plans.formats.tasks import load_json, task_plan
+from keystone.text.patterns import regex
 
-_FIRST_LINE = re.compile(r'\s*\{.*"issue_type".*\}\s*(?:\n|$)')
+_FIRST_LINE = regex(r'\s*\{.*"issue_type".*\}\s*(?:\n|$)')
 
 
 def read(document: Document) -> Plan | None:

@@ -1,7 +1,5 @@
 """BMAD stories, whose criteria are cited by their number, and epics that hold several stories."""
 
-import re
-
 from keystone.model.plans import Plan
 from keystone.plans.document import Document
 from keystone.plans.entries import entries_of, has_lettered_ids, numbered
@@ -9,9 +7,10 @@ from keystone.plans.formats.lists import listed, markdown_plan
 from keystone.plans.headings import ACCEPTANCE, CRITERIA
 from keystone.plans.ids import distinct
 from keystone.plans.sections import find_sections
+from keystone.text.patterns import regex
 
-_STORY = re.compile(r"(?i)story (\d+[a-z]?[.-]\d+(?:\.\d+)?[a-z]?)\b")
-_RECORD = re.compile(r"(?i)dev agent record")
+_STORY = regex(r"(?i)story (\d+[a-z]?[.-]\d+(?:\.\d+)?[a-z]?)\b")
+_RECORD = regex(r"(?i)dev agent record")
 
 
 def read(document: Document) -> Plan | None:

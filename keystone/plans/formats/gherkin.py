@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from keystone.errors import KeystoneError
 from keystone.model.plans import Criterion, Plan
@@ -12,8 +13,9 @@ from keystone.plans.criterion import split_tags
 from keystone.plans.document import Document
 from keystone.plans.ids import split_id
 from keystone.text.clean import one_line
+from keystone.text.patterns import regex
 
-_OPENING = re.compile(r"(?:[ \t]*(?:[#@].*)?\n)*[ \t]*Feature:")
+_OPENING = regex(r"(?:[ \t]*(?:[#@].*)?\n)*[ \t]*Feature:")
 
 
 def read(document: Document) -> Plan | None:

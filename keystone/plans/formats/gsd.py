@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.model.plans import Criterion, Plan
 from keystone.plans.document import Document
 from keystone.plans.formats.lists import markdown_plan
 from keystone.plans.prose import field_criteria
+from keystone.text.patterns import regex
 
 # The tags only look like XML: the text between them has bare `<` and `&`.
-_TASK = re.compile(r"(?m)^ *<task[ >]")
-_SIGN = re.compile(rf"{_TASK.pattern}|^must_haves:")
-_TRUTHS = re.compile(r"(?m)^( *)truths:(.*(?:\n(?:\1(?:[ #].*|-(?!--).*)| *$))*)")
-_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"|\'((?:[^\']|\'\')*)\'')
-_QUOTED_ITEM = re.compile(rf"(?m)^( *- )(?:{_QUOTED.pattern}) *(?:#.*)?$")
+_TASK = regex(r"(?m)^ *<task[ >]")
+_SIGN = regex(rf"{_TASK.pattern}|^must_haves:")
+_TRUTHS = regex(r"(?m)^( *)truths:(.*(?:\n(?:\1(?:[ #].*|-(?!--).*)| *$))*)")
+_QUOTED = regex(r'"((?:[^"\\]|\\.)*)"|\'((?:[^\']|\'\')*)\'')
+_QUOTED_ITEM = regex(rf"(?m)^( *- )(?:{_QUOTED.pattern}) *(?:#.*)?$")
 
 
 def read(document: Document) -> Plan | None:

@@ -1,7 +1,6 @@
 """Kiro's requirements.md, whose criteria are cited as requirement.item: `2.3`."""
 
-import re
-from dataclasses import replace
+from msgspec.structs import replace
 
 from keystone.model.plans import Criterion, Plan
 from keystone.plans.document import Document
@@ -9,10 +8,11 @@ from keystone.plans.entries import entries_of, numbered
 from keystone.plans.formats.lists import markdown_plan
 from keystone.plans.headings import ACCEPTANCE
 from keystone.plans.sections import find_sections
+from keystone.text.patterns import regex
 
 _WORD = r"requirement|req|要件|要求|需求|요구사항|requisito|exigence|anforderung|требование"
-_REQUIREMENT = re.compile(rf"(?i)[\W\d]{{0,9}}(?:{_WORD})[ #-]*(\d+(?:\.\d+)*[a-z]?)(?![a-z\d])")
-_NUMBERED = re.compile(r"(?i)(?:[a-z]{1,4}-?)?(\d+(?:\.\d+)*)\b")
+_REQUIREMENT = regex(rf"(?i)[\W\d]{{0,9}}(?:{_WORD})[ #-]*(\d+(?:\.\d+)*[a-z]?)(?![a-z\d])")
+_NUMBERED = regex(r"(?i)(?:[a-z]{1,4}-?)?(\d+(?:\.\d+)*)\b")
 
 
 def read(document: Document) -> Plan | None:

@@ -1,7 +1,6 @@
 """Our own format, and any list or table under a heading such as "Acceptance criteria"."""
 
-import re
-from dataclasses import replace
+from msgspec.structs import replace
 
 from keystone.model.plans import Criterion, Plan
 from keystone.plans.document import Document
@@ -12,11 +11,12 @@ from keystone.plans.markdown import Item, Table
 from keystone.plans.prose import paragraphs
 from keystone.plans.sections import Section, find_sections
 from keystone.plans.tables import is_self_awarded
+from keystone.text.patterns import regex
 
-_OWNER = re.compile(
+_OWNER = regex(
     r"(?i)\W*(?:(?:user story|story|task|phase|requirement) )?([a-z]{0,4}-?\d+(?:\.\d+)*)\b"
 )
-_OURS = re.compile(r"(?i)C\d+")
+_OURS = regex(r"(?i)C\d+")
 
 
 def read(document: Document) -> Plan:

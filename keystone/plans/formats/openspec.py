@@ -1,16 +1,15 @@
 """OpenSpec: each `#### Scenario:` under a `### Requirement:` is a criterion."""
 
-import re
-
 from keystone.model.plans import Criterion, Plan
 from keystone.plans.criterion import make_criterion
 from keystone.plans.document import Document
 from keystone.plans.formats.lists import markdown_plan
 from keystone.plans.sections import headed
+from keystone.text.patterns import regex
 
-_REQUIREMENT = re.compile(r"(?i)(?:requirement|需求|要件) ?[:：] ?")
-_SCENARIO = re.compile(r"(?i)(?:scenario|场景|場景|シナリオ) ?[\d.]* ?[:：] ?")
-_WITHDRAWN = re.compile(r"(?i)(removed|renamed) requirements")
+_REQUIREMENT = regex(r"(?i)(?:requirement|需求|要件) ?[:：] ?")
+_SCENARIO = regex(r"(?i)(?:scenario|场景|場景|シナリオ) ?[\d.]* ?[:：] ?")
+_WITHDRAWN = regex(r"(?i)(removed|renamed) requirements")
 
 
 def read(document: Document) -> Plan | None:

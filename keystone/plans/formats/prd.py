@@ -1,8 +1,9 @@
 """prd.json: user stories, each with a list of acceptance criteria."""
 
 import re
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from keystone.errors import KeystoneError
 from keystone.model.plans import Criterion, Plan
@@ -11,8 +12,9 @@ from keystone.plans.document import Document
 from keystone.plans.formats.tasks import chosen, load_json
 from keystone.plans.ids import distinct
 from keystone.text.clean import one_line, printable
+from keystone.text.patterns import regex
 
-_JSON = re.compile(r'\s*(?:\{\s*"|\[\s*\{)')
+_JSON = regex(r'\s*(?:\{\s*"|\[\s*\{)')
 _CRITERIA_KEYS = ("acceptancecriteria", "acceptance", "criteria")
 _TEXT_KEYS = ("text", "description", "criterion", "criteria", "title")
 _FIX = 'Give each story an "acceptanceCriteria" list of strings.'

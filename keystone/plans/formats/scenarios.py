@@ -1,7 +1,8 @@
 """Specs made of scenarios: `### Scenario S-001: title`, or `### Scenario: title`."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.model.plans import Plan
 from keystone.plans.criterion import make_criterion
@@ -9,13 +10,12 @@ from keystone.plans.document import Document
 from keystone.plans.formats.lists import markdown_plan
 from keystone.plans.headings import CRITERIA, SCENARIOS
 from keystone.plans.sections import Section, find_sections, headed
+from keystone.text.patterns import regex
 
 _WORD = r"(?:scenario|シナリオ|场景)"
-_WITH_ID = re.compile(
-    rf"(?i)(?:{_WORD}[ :：]*)?[\[(`]?(?P<id>S-(?:\d+[a-z]?|NNN))\b[\])`]?[ :：.—–-]*"
-)
-_WITHOUT_ID = re.compile(rf"(?i){_WORD}(?P<id>) ?\d* ?[:：] ?")
-_CHAPTER = re.compile(rf"(?i)[\d. ]*({_WORD}s?)$")
+_WITH_ID = regex(rf"(?i)(?:{_WORD}[ :：]*)?[\[(`]?(?P<id>S-(?:\d+[a-z]?|NNN))\b[\])`]?[ :：.—–-]*")
+_WITHOUT_ID = regex(rf"(?i){_WORD}(?P<id>) ?\d* ?[:：] ?")
+_CHAPTER = regex(rf"(?i)[\d. ]*({_WORD}s?)$")
 
 
 def read(document: Document) -> Plan | None:

@@ -1,7 +1,5 @@
 """spec-kit: the acceptance scenarios of each user story, as `US1.1`."""
 
-import re
-
 from keystone.model.plans import Plan
 from keystone.plans.document import Document
 from keystone.plans.entries import entries_of, has_lettered_ids, numbered
@@ -9,11 +7,12 @@ from keystone.plans.formats.lists import listed, markdown_plan
 from keystone.plans.headings import ACCEPTANCE, SCENARIOS, Titles
 from keystone.plans.ids import distinct
 from keystone.plans.sections import find_sections
+from keystone.text.patterns import regex
 
-_SIGN = re.compile(
+_SIGN = regex(
     r"(?i)feature specification|user scenarios (?:&|and) testing|user story \d+.*\(priority"
 )
-_STORY = re.compile(
+_STORY = regex(
     r"(?i)\W*(?:user story|story|US|ユーザーストーリー|用户故事|使用者故事)"
     r"[ -]?(\d+[a-z]?(?:\.\d+)?)"
 )

@@ -1,16 +1,17 @@
 """Task Master's tasks.json. Subtask 2 of task 7 is `7.2`; among several tags, task 7 is `TAG/7`."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from keystone.model.plans import Plan
 from keystone.plans.document import Document
 from keystone.plans.formats.tasks import Task, chosen, load_json, task_plan
+from keystone.text.patterns import regex
 
-_SIGN = re.compile(r'"(?:testStrategy|subtasks)"\s*:')
-_STORIES = re.compile(r'(?i)"acceptance_?criteria"\s*:')  # as a whole, such a file is a prd.json
+_SIGN = regex(r'"(?:testStrategy|subtasks)"\s*:')
+_STORIES = regex(r'(?i)"acceptance_?criteria"\s*:')  # as a whole, such a file is a prd.json
 
 
 def read(document: Document) -> Plan | None:

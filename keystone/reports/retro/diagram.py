@@ -1,8 +1,9 @@
 """The workflow as SVG: the main line runs down, side stages stand right, detours pass left."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from math import dist, sqrt
+
+from msgspec import Struct
 
 from keystone.model.retro import Move
 from keystone.model.workflow import DONE, Workflow
@@ -19,8 +20,7 @@ _LONGEST_NAME = 14
 Spot = tuple[float, float]
 
 
-@dataclass(frozen=True)
-class _Wire:
+class _Wire(Struct, frozen=True):
     edge: Edge
     corners: list[Spot]
     label: Spot

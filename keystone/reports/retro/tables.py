@@ -1,7 +1,8 @@
 """What a retro says, as tables of plain text that each form then lays out and escapes."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from keystone.model.retro import BlockFigures, Count, Figures, FleetFigures, Retro, Share
 from keystone.model.verdict import Result
@@ -15,8 +16,7 @@ _ID_END = 6  # the random part of a block's id, which `--block` takes
 NO_OBSERVATION = "No rule found anything to change."
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True):
     """The first column names things; the others hold figures."""
 
     title: str

@@ -1,5 +1,6 @@
 """A retro for the terminal, for Markdown and as JSON."""
 
+from msgspec.structs import asdict
 from rich.cells import cell_len
 
 from keystone.model.retro import Retro
@@ -12,8 +13,8 @@ _WIDEST_NAME = 64
 
 def retro_json(retro: Retro) -> dict[str, object]:
     """The period's figures are keys of the document itself."""
-    rest = {name: value for name, value in vars(retro).items() if name != "figures"}
-    return {"version": 1, **vars(retro.figures), **rest}
+    rest = {name: value for name, value in asdict(retro).items() if name != "figures"}
+    return {"version": 1, **asdict(retro.figures), **rest}
 
 
 def retro_text(retro: Retro) -> str:

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from keystone.machine.engine import onward, routes_of
 from keystone.model.retro import Move, is_loop
@@ -19,8 +20,7 @@ _TONES: dict[str, str] = {
 }
 
 
-@dataclass(frozen=True)
-class Edge:
+class Edge(Struct, frozen=True):
     source: str
     target: str
     decisions: Counter[str]  # a route that was never taken has a count of zero

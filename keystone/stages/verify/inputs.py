@@ -1,9 +1,11 @@
 """The gather step: what was asked and agreed, and all else that is known before anything runs."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.ecosystems.sources.read import source_text
 from keystone.errors import KeystoneError
@@ -32,8 +34,7 @@ from keystone.text.files import read_bytes
 from keystone.vcs.history import merge_base
 
 
-@dataclass(frozen=True)
-class Inputs:
+class Inputs(Struct, frozen=True, dict=True):
     id: str
     created: str
     actor: str

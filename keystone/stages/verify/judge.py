@@ -1,7 +1,8 @@
 """The judge step: every reason not to pass, and the findings. It reads no file and runs nothing."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.evidence import agreement as rules
 from keystone.evidence.conformance import conformance_findings, conformance_reasons

@@ -1,8 +1,9 @@
 """Each criterion against the evidence of this run."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 from functools import cache
+
+from msgspec.structs import replace
 
 from keystone.evidence.citations import check_citation
 from keystone.evidence.criteria import OtherEvidence, assess

@@ -7,10 +7,11 @@ copy's code is noticed, since otherwise the run may be loading the working tree'
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from posixpath import basename
+
+from msgspec import Struct
 
 from keystone.ecosystems.registry import language_of
 from keystone.ecosystems.sources.read import is_test_file
@@ -38,8 +39,7 @@ _COPY_FAILS = "its evidence fails in a scratch copy even with the change"
 _NOT_LOADED = "the scratch run does not load the scratch copy's code"
 
 
-@dataclass(frozen=True)
-class _Outcome:
+class _Outcome(Struct, frozen=True):
     red: frozenset[str]
     unloaded: frozenset[str]  # red only because a file did not load
     green: frozenset[str]

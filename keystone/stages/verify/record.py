@@ -1,6 +1,6 @@
 """The record step: the receipt, what the block learned, the route and the telemetry."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from keystone.evidence.failures import defects, failing
 from keystone.evidence.gates import failures_first, verdict_of

@@ -1,18 +1,18 @@
 """What a verify is asked to do."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     """Paths are as the user typed them."""
 
     plan: str | None = None
     spec: str | None = None
     base: str | None = None
     test_command: str | None = None
-    evidence: Mapping[str, str] = field(default_factory=dict)  # statements, by criterion id
+    evidence: Mapping[str, str] = {}  # statements, by criterion id
     coverage: bool = True
     full: bool = False
     prove: bool = False

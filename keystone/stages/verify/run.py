@@ -1,8 +1,10 @@
 """The run step: all that a verify runs, and all that it reads from the tree that it runs on."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.ecosystems.sources.read import is_test_file
 from keystone.evidence.coverage import summarise
@@ -33,8 +35,7 @@ from keystone.store.history import load_history
 from keystone.vcs.changes import changed_lines
 
 
-@dataclass(frozen=True)
-class Results:
+class Results(Struct, frozen=True):
     """What was seen. With the inputs, it is all that the judge knows."""
 
     id: str

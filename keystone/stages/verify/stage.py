@@ -1,7 +1,8 @@
 """A verify from start to end."""
 
 import time
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.model.outcomes import Verification
 from keystone.model.receipt import Receipt

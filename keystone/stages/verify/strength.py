@@ -1,7 +1,8 @@
 """`verify --strength`: which criteria are asked whether their evidence notices broken code."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.evidence.linking import Linker, TestLink
 from keystone.evidence.strength.claims import Claim, edited_tests

@@ -1,6 +1,5 @@
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from keystone.evidence.strength.claims import Attempt, Claim, Seen, seen_by
 from keystone.evidence.strength.verdict import Loads, Measurement, Observed, judge_strength

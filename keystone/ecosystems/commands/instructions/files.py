@@ -2,11 +2,13 @@
 
 import os
 import re
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from keystone.ecosystems.commands.folder import Folder
 from keystone.text.files import read_text
+from keystone.text.patterns import regex
 
 MAX_IMPORT_DEPTH = 5
 MAX_FILES = 50
@@ -19,12 +21,11 @@ _INSTRUCTIONS = (
     (".github", "copilot-instructions.md"),
 )
 _READMES = ("readme.md", "readme.markdown", "readme")
-_CODE = re.compile(r"^ *(```|~~~).*?(?:^ *\1|\Z)|`[^`\n]*`", re.M | re.S)
-_IMPORT = re.compile(r"(?<![\w@/])@([\w./-]{1,200}\.(?:mdc?|markdown|txt))\b", re.I)
+_CODE = regex(r"^ *(```|~~~).*?(?:^ *\1|\Z)|`[^`\n]*`", re.M | re.S)
+_IMPORT = regex(r"(?<![\w@/])@([\w./-]{1,200}\.(?:mdc?|markdown|txt))\b", re.I)
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(Struct, frozen=True):
     shown: str
     text: str
 

@@ -5,8 +5,10 @@ import posixpath
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import groupby
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.ecosystems.commands.confirm import undeclared
 from keystone.ecosystems.commands.folder import Folder
@@ -22,17 +24,17 @@ from keystone.ecosystems.commands.roles import (
 )
 from keystone.ecosystems.commands.shell import Simple, split_commands
 from keystone.model.commands import Kind
+from keystone.text.patterns import regex
 
 _UNKNOWN = "…"
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = regex(
     r"[\[\]{}]|(?<!/)\.\.\.|path/to|\$(?!\(nproc\)|PWD|\w*PATH)|\byour[_-]|[^ -~]|=xxx"
 )
-_SAMPLE = re.compile(r"(?i)KEY|TOKEN|SECRET|PASS|URL|\$")
-_FROM_FOLDER = re.compile(r"(?i)\b(?:from|cd)(?: the)? `(\w[\w/-]*)/`")
+_SAMPLE = regex(r"(?i)KEY|TOKEN|SECRET|PASS|URL|\$")
+_FROM_FOLDER = regex(r"(?i)\b(?:from|cd)(?: the)? `(\w[\w/-]*)/`")
 
 
-@dataclass(frozen=True)
-class Mention:
+class Mention(Struct, frozen=True):
     command: str  # with its `cd`
     place: str  # the folder that it runs in
     role: Role

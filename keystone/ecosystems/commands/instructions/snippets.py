@@ -2,28 +2,29 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.ecosystems.commands.instructions.files import Document
+from keystone.text.patterns import regex
 
 MAX_SNIPPET_CHARACTERS = 400
 MAX_CONTEXT_CHARACTERS = 300
 
 CODE = "\0"  # stands for another code span in a snippet's sentence
 
-_SHELLS = re.compile(r"|(?:ba|z|fi)?sh|shell.*|console|terminal|text|txt|plain(?:text)?")
-_HTML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?;]\s|[。！？；]|(?<=\0)\n(?=[A-Z❌✅])")
-_LEAD = re.compile(r"\W{0,6}(?:\S{1,20}\s+){0,5}\S{0,20}")
-_PLAIN_COMMAND = re.compile(r"([^:：]{1,40}[:：]) *([\w./-]+ [ -~]+)")
-_TRAILING_COMMENT = re.compile(r"""((?:'[^']*'|"[^"]*"|\S#|[^#])*+)(?:#(.*))?""")
+_SHELLS = regex(r"|(?:ba|z|fi)?sh|shell.*|console|terminal|text|txt|plain(?:text)?")
+_HTML_COMMENT = regex(r"<!--.*?(?:-->|\Z)", re.S)
+_SENTENCE_END = regex(r"(?<!e\.g)(?<!i\.e)[.!?;]\s|[。！？；]|(?<=\0)\n(?=[A-Z❌✅])")
+_LEAD = regex(r"\W{0,6}(?:\S{1,20}\s+){0,5}\S{0,20}")
+_PLAIN_COMMAND = regex(r"([^:：]{1,40}[:：]) *([\w./-]+ [ -~]+)")
+_TRAILING_COMMENT = regex(r"""((?:'[^']*'|"[^"]*"|\S#|[^#])*+)(?:#(.*))?""")
 
 
-@dataclass(frozen=True)
-class Snippet:
+class Snippet(Struct, frozen=True):
     code: str
     origin: str
     before: str = ""  # the start of its sentence, or the comment above it

@@ -3,10 +3,11 @@
 import re
 
 from keystone.ecosystems.commands.instructions.snippets import CODE, Snippet
+from keystone.text.patterns import regex
 
 
 def _pattern(text: str) -> re.Pattern[str]:
-    return re.compile(text, re.I)
+    return regex(text, re.I)
 
 
 _NEAR_WORDS = 8  # a verb further off is about something else

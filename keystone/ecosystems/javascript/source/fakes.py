@@ -7,10 +7,11 @@ from posixpath import basename
 from tree_sitter import Node
 
 from keystone.ecosystems.sources.trees.nodes import Link, below, part, string_value, text
+from keystone.text.patterns import regex
 
-_TOOLS = re.compile(r"node:.*|@jest/.*|vitest|bun:test|assert|chai|sinon")
-_REQUIRED = re.compile(r"""(?:require|await import)\(\s*["']([^"']+)""")
-_KEEPS_THE_REST = re.compile(r"Actual|[oO]riginal|spy:")
+_TOOLS = regex(r"node:.*|@jest/.*|vitest|bun:test|assert|chai|sinon")
+_REQUIRED = regex(r"""(?:require|await import)\(\s*["']([^"']+)""")
+_KEEPS_THE_REST = regex(r"Actual|[oO]riginal|spy:")
 
 
 def imports(root: Node) -> Iterator[tuple[str, str]]:

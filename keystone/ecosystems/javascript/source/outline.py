@@ -1,10 +1,10 @@
 """The tests of a file, as jest, vitest, mocha, node:test, bun and their kin define them."""
 
 import re
-from dataclasses import replace
 
 import tree_sitter_javascript
 import tree_sitter_typescript
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from keystone.ecosystems.javascript.source import fakes
@@ -22,17 +22,18 @@ from keystone.ecosystems.sources.trees.constants import truth
 from keystone.ecosystems.sources.trees.nodes import Link, part, parts, text, written
 from keystone.ecosystems.sources.trees.reader import Reader
 from keystone.model.sources import WILDCARD
+from keystone.text.patterns import regex
 from keystone.text.words import words_of
 
-_GROUP = re.compile(r"[xf]?(describe|context|suite)")
-_TEST = re.compile(r"[xf]?(it|test|specify)")
-_SETUP = re.compile(r"before(Each|All)?|setup")
+_GROUP = regex(r"[xf]?(describe|context|suite)")
+_TEST = regex(r"[xf]?(it|test|specify)")
+_SETUP = regex(r"before(Each|All)?|setup")
 _MODIFIERS = {
     *("", "only", "skip", "todo", "fixme", "failing", "fails", "each", "for"),
     *("skipIf", "todoIf", "runIf", "if", "concurrent", "sequential", "serial", "parallel"),
 }
 _OWNERS = {"t", "tap", "ctx", "context", "Deno", "QUnit", "test"}
-_PLACEHOLDER = re.compile(r"%[sdifjoOp#$]|\$[\w#]+(\.\w+)*")
+_PLACEHOLDER = regex(r"%[sdifjoOp#$]|\$[\w#]+(\.\w+)*")
 
 
 def syntax_tree(path: str, source: str) -> Node:

@@ -2,22 +2,23 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import ClassVar
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from keystone.ecosystems.javascript.source.fakes import patched
 from keystone.ecosystems.sources.protocol import is_assertion_name
 from keystone.ecosystems.sources.trees.nodes import Link, part, parts, text
 from keystone.ecosystems.sources.trees.scanner import Act, Scanner
+from keystone.text.patterns import regex
 
 FUNCTIONS = {"arrow_function", "function_expression", "function_declaration", "generator_function"}
 
 _WRAPPERS = {"parenthesized_expression", "as_expression", "satisfies_expression"}
 _CONTEXTS = {"t", "this", "ctx", "context", "test"}
 # Those of node:assert, AVA and tap, which are called bare or on the test's context.
-_MATCHER = re.compile(
+_MATCHER = regex(
     r"(not|doesNot)?((deep)?(strict)?(equals?|same)|ok|is|true|false|truthy|falsy|like|regex|match"
     r"|throws?(Async)?|rejects?|ifError|snapshot|has|type|pass)|not",
     re.IGNORECASE,

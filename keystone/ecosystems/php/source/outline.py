@@ -1,9 +1,9 @@
 """PHPUnit's test methods and Pest's closures."""
 
 import re
-from dataclasses import replace
 
 import tree_sitter_php
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from keystone.ecosystems.php.source.scanner import Php
@@ -18,9 +18,10 @@ from keystone.ecosystems.sources.trees.constants import truth
 from keystone.ecosystems.sources.trees.nodes import Link, below, part, parts, text, written
 from keystone.ecosystems.sources.trees.reader import Reader
 from keystone.model.sources import WILDCARD
+from keystone.text.patterns import regex
 from keystone.text.words import words_of
 
-_CHOOSING = re.compile(r"group|requires\w*|depends\w*|skip\w*|only\w+", re.I)
+_CHOOSING = regex(r"group|requires\w*|depends\w*|skip\w*|only\w+", re.I)
 
 
 def syntax_tree(_: str, source: str) -> Node:

@@ -1,6 +1,5 @@
 """What calls do inside a PHP test."""
 
-import re
 from collections.abc import Iterable
 from typing import ClassVar
 
@@ -10,8 +9,9 @@ from keystone.ecosystems.sources.protocol import is_assertion_name
 from keystone.ecosystems.sources.trees import flow
 from keystone.ecosystems.sources.trees.nodes import Link, part, parts, text
 from keystone.ecosystems.sources.trees.scanner import Act, Scanner
+from keystone.text.patterns import regex
 
-_EXPECTS = re.compile(
+_EXPECTS = regex(
     r"expect(s|Exception\w*|Output\w*|Error\w*|Warning\w*|Deprecation\w*)|should[A-Z]\w*"
 )
 # A failed assertion is a RuntimeException.

@@ -2,7 +2,8 @@
 
 import ast
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.python.source import fakes, syntax
 from keystone.ecosystems.python.source.constants import constant_outcomes

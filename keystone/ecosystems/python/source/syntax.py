@@ -2,18 +2,18 @@
 
 import ast
 import operator
-import re
 import warnings
 from collections.abc import Callable
 from typing import Any
 
 from keystone.ecosystems.sources.protocol import quoted
+from keystone.text.patterns import regex
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 MAX_LEFT_OUT = 20
 
-_STATEMENT = re.compile(r"[\w@]")
+_STATEMENT = regex(r"[\w@]")
 _CATCH_ALLS = {"AssertionError", "Exception", "BaseException", "failureException"}
 _COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Eq: operator.eq,

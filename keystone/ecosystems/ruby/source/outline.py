@@ -1,9 +1,9 @@
 """The examples and test methods of a Ruby file."""
 
 import re
-from dataclasses import replace
 
 import tree_sitter_ruby
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from keystone.ecosystems.ruby.source.scanner import Ruby
@@ -19,9 +19,10 @@ from keystone.ecosystems.sources.trees.constants import truth
 from keystone.ecosystems.sources.trees.nodes import part, parts, text, written
 from keystone.ecosystems.sources.trees.reader import Reader
 from keystone.model.sources import WILDCARD
+from keystone.text.patterns import regex
 
-_GROUP = re.compile(r"[xf]?(describe|context|feature)|shared_(examples(_for)?|context)")
-_EXAMPLE = re.compile(r"[xf]?(it|specify|example|scenario)|its|focus|skip|pending|test|should")
+_GROUP = regex(r"[xf]?(describe|context|feature)|shared_(examples(_for)?|context)")
+_EXAMPLE = regex(r"[xf]?(it|specify|example|scenario)|its|focus|skip|pending|test|should")
 _INCLUSIONS = {"it_behaves_like", "it_should_behave_like", "include_examples"}
 _LOOPS = {"each", "each_pair", "each_with_index"}
 _BODIES = {"program", "body_statement", "block_body"}

@@ -8,10 +8,11 @@ from tree_sitter import Node
 
 from keystone.ecosystems.sources.trees.nodes import Link, part, parts, text
 from keystone.ecosystems.sources.trees.scanner import Act, Scanner
+from keystone.text.patterns import regex
 
-_ASSERTION = re.compile(r"(assert|refute)(_\w+)?|(must|wont)_\w+|should(_not|_receive)?|expects")
+_ASSERTION = regex(r"(assert|refute)(_\w+)?|(must|wont)_\w+|should(_not|_receive)?|expects")
 # A bare `rescue` takes only a StandardError, which a failed assertion is not.
-_FAILURES = re.compile(r"\bException\b|Assertion|ExpectationNotMet")
+_FAILURES = regex(r"\bException\b|Assertion|ExpectationNotMet")
 
 
 class Ruby(Scanner):

@@ -4,8 +4,9 @@ import math
 import re
 
 from keystone.text.clean import one_line
+from keystone.text.patterns import regex
 
-_FIRST_LINE = re.compile(r"\S.*")
+_FIRST_LINE = regex(r"\S.*")
 
 
 def first_line(text: str) -> str:

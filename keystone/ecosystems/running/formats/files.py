@@ -2,8 +2,9 @@
 
 import glob
 import os
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from keystone.ecosystems.running.protocol import Launch
 from keystone.text.files import lenient_text
@@ -16,8 +17,7 @@ class BadReportError(Exception):
     """A file that is cut short or is not in its format. The text completes "FILE ..."."""
 
 
-@dataclass(frozen=True)
-class Matches:
+class Matches(Struct, frozen=True):
     """What one pattern matched: the files from this run, or why there are none."""
 
     fresh: tuple[Path, ...] = ()

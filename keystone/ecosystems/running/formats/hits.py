@@ -1,6 +1,5 @@
 """Adding up which lines ran, from any number of processes and LCOV files."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
@@ -11,8 +10,9 @@ from keystone.ecosystems.running.formats.lines import read_lines
 from keystone.ecosystems.running.formats.sources import Sources
 from keystone.ecosystems.running.protocol import Launch
 from keystone.model.results import FileCoverage, LineCoverage
+from keystone.text.patterns import regex
 
-_LINE = re.compile(r"DA:(\d{1,9}),(-|0*[1-9])?")
+_LINE = regex(r"DA:(\d{1,9}),(-|0*[1-9])?")
 
 
 class Hits:

@@ -1,8 +1,9 @@
 """Per-test results from the report files that the config names."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.running.formats import tap
 from keystone.ecosystems.running.formats.ctrf import read_ctrf

@@ -1,7 +1,6 @@
 """Turning the paths and class names in a report into the project's own files."""
 
 import os
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
@@ -10,13 +9,14 @@ from pathlib import Path
 from keystone.ecosystems.running.formats.fields import first_line
 from keystone.ecosystems.running.protocol import Launch
 from keystone.model.results import Frame, LoadError
+from keystone.text.patterns import regex
 
 MAX_FRAMES = 10
 INSTALLED = frozenset({"node_modules", "site-packages", "vendor", "__pycache__"})
 JVM_SUFFIXES = (".java", ".kt", ".groovy", ".scala")
 
-_PLACE = re.compile(r"(?<![\w./@+-])([\w./@+-]+\.\w{1,8})(?::|\", line | )(\d{1,9})\b")
-_JVM_FRAME = re.compile(r"(?<![\w.$])((?:[\w$]+\.)*)[\w$]+\.[^.()\n]+\(([\w$]+\.\w+):(\d{1,9})\)")
+_PLACE = regex(r"(?<![\w./@+-])([\w./@+-]+\.\w{1,8})(?::|\", line | )(\d{1,9})\b")
+_JVM_FRAME = regex(r"(?<![\w.$])((?:[\w$]+\.)*)[\w$]+\.[^.()\n]+\(([\w$]+\.\w+):(\d{1,9})\)")
 _TRACE_CHARACTERS = 50_000
 _LINE_CHARACTERS = 500
 

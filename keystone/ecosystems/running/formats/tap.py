@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from keystone.ecosystems.running.formats.fields import first_line, number
 from keystone.ecosystems.running.protocol import Report
 from keystone.model.results import Status, TestResult
+from keystone.text.patterns import regex
 
 MAX_DEPTH = 50
 
-STATEMENT = re.compile(r"TAP version \d+|\d+\.\.\d+|(?:not )?ok(?!\S)|Bail out!")
-_POINT = re.compile(r"(not )?ok(?!\S)\s*(\d{1,9}(?!\S))?\s*(?:- ?)?(.*)")
-_DIRECTIVE = re.compile(r"(?:^|\s)#\s*(?:skip|todo)\S*(.*)", re.I)
-_PLAN = re.compile(r"(\d{1,9})\.\.(\d{1,9})\s*(?:#.*)?")
-_YAML_FIELD = re.compile(r"(message|error|duration_ms|type):\s*(.*)")
+STATEMENT = regex(r"TAP version \d+|\d+\.\.\d+|(?:not )?ok(?!\S)|Bail out!")
+_POINT = regex(r"(not )?ok(?!\S)\s*(\d{1,9}(?!\S))?\s*(?:- ?)?(.*)")
+_DIRECTIVE = regex(r"(?:^|\s)#\s*(?:skip|todo)\S*(.*)", re.I)
+_PLAN = regex(r"(\d{1,9})\.\.(\d{1,9})\s*(?:#.*)?")
+_YAML_FIELD = regex(r"(message|error|duration_ms|type):\s*(.*)")
 
 
 def read_tap(lines: Iterable[str]) -> Report:
@@ -24,12 +27,11 @@ def read_tap(lines: Iterable[str]) -> Report:
     return reader.report()
 
 
-@dataclass
-class _Level:
+class _Level(Struct):
     """The tests at one indentation: the whole document, or the subtests of one test."""
 
     indent: int
-    tests: list[TestResult] = field(default_factory=list)
+    tests: list[TestResult] = []
     numbers: set[int] = field(default_factory=set)
     points: int = 0
     plan: range | None = None

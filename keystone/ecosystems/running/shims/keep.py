@@ -9,7 +9,8 @@ import re
 import shlex
 import shutil
 from collections.abc import Iterable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.running.protocol import Launch
 from keystone.ecosystems.running.shims.stubs import INJECTED, first_on_path, put_first, write_stub

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.ecosystems.running.formats.lines import read_lines
 from keystone.ecosystems.running.protocol import Launch, Report
@@ -16,8 +17,7 @@ from keystone.model.results import LoadError, Status
 Event = TypeVar("Event")
 
 
-@dataclass(frozen=True)
-class Record:
+class Record(Struct, frozen=True):
     """One start of a program."""
 
     path: Path  # the folder of files that the watcher wrote

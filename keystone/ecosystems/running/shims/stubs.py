@@ -3,8 +3,9 @@
 import os
 import shlex
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.running.protocol import Launch
 

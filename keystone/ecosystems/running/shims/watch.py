@@ -4,16 +4,18 @@ import re
 import shlex
 import shutil
 import sys
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from keystone.ecosystems.running.journal import open_journals
 from keystone.ecosystems.running.protocol import Launch
 from keystone.ecosystems.running.shims.stubs import INJECTED, first_on_path, write_stub
+from keystone.text.patterns import regex
 
 _QUOTED = r"""'[^']*'|"(?:[^"\\]|\\.)*"|\\."""
 _COMMAND_START = rf"(?:^|[;&|(\n])[ \t]*(?:\w+=(?:{_QUOTED}|[^\s'\"\\;&|()])*[ \t]+)*"
-_MAY_CHANGE_PATH = re.compile(r"\bPATH=|(?:^|[\s;&(])(?:source|\.)\s")
+_MAY_CHANGE_PATH = regex(r"\bPATH=|(?:^|[\s;&(])(?:source|\.)\s")
 
 
 def watch_folder(launch: Launch) -> Path:

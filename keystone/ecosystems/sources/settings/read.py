@@ -8,13 +8,14 @@ from keystone.ecosystems.sources.protocol import quoted
 from keystone.ecosystems.sources.read import source_text
 from keystone.ecosystems.sources.settings.options import in_makefile
 from keystone.model.sources import Setting
+from keystone.text.patterns import regex
 
 # A pattern for the file's name, its reader, and the tests that it governs.
 _FILES = (
     *((name, read, each.suffixes) for each in LANGUAGES for name, read in each.settings.items()),
     ("Makefile", in_makefile, ()),
 )
-_ANY = re.compile("|".join(pattern for pattern, _, _ in _FILES))
+_ANY = regex("|".join(pattern for pattern, _, _ in _FILES))
 
 
 def may_hold_settings(path: str) -> bool:

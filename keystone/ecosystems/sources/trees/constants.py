@@ -2,9 +2,10 @@
 
 import re
 
+from keystone.text.patterns import regex
 from keystone.text.words import words_of
 
-_LITERAL = re.compile(r"""-?\d[\w.]*|true|false|nil|null|undefined|:\w+|"[^"#]*"|'[^']*'""")
+_LITERAL = regex(r"""-?\d[\w.]*|true|false|nil|null|undefined|:\w+|"[^"#]*"|'[^']*'""")
 _FALSE = {"false", "nil", "null", "undefined", "0"}
 # The words of the assertions that frameworks provide. A project's own may well take only literals.
 _STANDARD_WORDS = {

@@ -11,12 +11,13 @@ from keystone.ecosystems.registry import language_of
 from keystone.ecosystems.sources.trees.nodes import below, part, parts, text
 from keystone.model.sources import Definition, Offered
 from keystone.text.files import MAX_FILE_BYTES
+from keystone.text.patterns import regex
 
-_FUNCTION = re.compile(
+_FUNCTION = regex(
     r"(.*_)?(func|function|method|constructor|lambda|closure)"
     r"(_(definition|declaration|item|literal|expression|signature|elem))?"
 )
-_NAMED = re.compile(
+_NAMED = regex(
     r"class|module|.*method|enum_(variant|constant)|.*_(definition|declaration|item|signature|elem)"
     r"|type_spec"
 )
@@ -24,7 +25,7 @@ _VARIABLES = {"variable_declarator", "var_spec", "const_spec"}
 _ASSIGNMENTS = {"assignment", "assignment_expression"}
 _ENTRIES = {"pair", "keyed_element", "switch_case", "expression_case", "when", "match_arm"}
 _LISTS = {"list", "tuple", "set", "array", "array_expression", "literal_element"}
-_ONE_WORD = re.compile(r"[\w$-][\w$./-]{2,}")
+_ONE_WORD = regex(r"[\w$-][\w$./-]{2,}")
 
 
 def read_definitions(path: str, source: str) -> Iterator[Definition]:

@@ -2,22 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from msgspec import Struct
 from tree_sitter import Language, Node, Parser
 
 from keystone.ecosystems.sources.protocol import quoted
 from keystone.model.sources import WILDCARD
+from keystone.text.patterns import regex
 
 C_COMMENTS = ("//", "/*", "*")
 
 _INTERPOLATIONS = {"template_substitution", "interpolation"}
 _ESCAPES = {"\\n": "\n", "\\t": "\t"}
-_ESCAPE = re.compile(r"\\[nt'\"`\\]")
+_ESCAPE = regex(r"\\[nt'\"`\\]")
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(Struct, frozen=True):
     """One step of `a.b(x).c`. `arguments` is None when the step is no call."""
 
     name: str

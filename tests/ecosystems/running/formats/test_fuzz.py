@@ -11,6 +11,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import asdict
 
 from keystone.ecosystems.running.formats.coverage import read_coverage_files
 from keystone.ecosystems.running.formats.results import read_result_files
@@ -176,4 +177,4 @@ SUMMARIES = [
 @given(st.sampled_from(SUMMARIES), EDITS)
 def test_a_damaged_summary_never_gives_a_negative_count(launch, text, edits):
     launch.log.write_bytes(damaged(text, edits))
-    assert all(min(vars(each.counts).values()) >= 0 for each in read_summaries(launch.log))
+    assert all(min(asdict(each.counts).values()) >= 0 for each in read_summaries(launch.log))
