@@ -22,6 +22,7 @@ class Fakes:
 
     def __init__(self, files: Iterable[TestFile]) -> None:
         self._by_path = {file.path: file for file in files}
+        self._tests = {test for file in self._by_path.values() for test in file.tests}
         self._by_module: dict[str, list[TestFile]] = defaultdict(list)
         self._shared = [x for path, x in self._by_path.items() if basename(path) in _FIXTURES]
         for path, file in self._by_path.items():
@@ -47,7 +48,7 @@ class Fakes:
         return found
 
     def has(self, test: SourceTest) -> bool:
-        return test.file in self._by_path and test in self._by_path[test.file].tests
+        return test in self._tests
 
     def imports(self, test: SourceTest) -> dict[str, str]:
         return self._by_path[test.file].imports if test.file in self._by_path else {}

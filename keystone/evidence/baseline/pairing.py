@@ -4,11 +4,10 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Sequence
 from posixpath import basename
 
+from msgspec.structs import replace
+
 from keystone.evidence.baseline.similarity import Similarity, features
 from keystone.model.sources import SourceTest
-
-MAX_CANDIDATES = 10  # for each missing test
-
 
 # Ever weaker ways of being the same test. A same body counts for more than a same name.
 _SAMENESS: tuple[Callable[[SourceTest], Hashable], ...] = (
@@ -26,6 +25,11 @@ def content(test: SourceTest) -> Hashable:
     """What it asserts, as written, with all that it calls and uses."""
     texts = tuple(each.text for each in test.assertions)
     return (texts, test.values, test.calls) if texts else test.key
+
+
+def _all_but_name(test: SourceTest) -> Hashable:
+    """A test that asserts nothing is told from another by its name alone."""
+    return replace(test, name="", lines=(0, 0), heading="", labels="") if test.assertions else test
 
 
 class Pairing:
@@ -56,19 +60,22 @@ class Pairing:
         for sameness in (*_SAMENESS, lambda x: content(renamed(x)), title_in_renamed_group):
             if missing and unclaimed:
                 missing, unclaimed = self._pair(missing, unclaimed, sameness)
+        # Of two tests that were the same in all but name, the one that stays stands for both.
+        twins = {_all_but_name(old): self.of(old) for old in earlier if missing and self.of(old)}
+        self._pairs |= {id(old): new for old in missing if (new := twins.get(_all_but_name(old)))}
+        missing = [old for old in missing if not self.of(old)]
         # What each new or edited test has gained is where a missing test may have gone.
-        self._gains = [(test, features(test)) for test in unclaimed]
+        gains = [(test, features(test)) for test in unclaimed]
         for old in earlier:
             if (new := self.of(old)) and (new.body, new.rows) != (old.body, old.rows):
-                self._gains.append((new, features(new) - features(old)))
-        self.gained: set[str] = set().union(*(gain for _, gain in self._gains))
+                gains.append((new, features(new) - features(old)))
+        self.gained: set[str] = set().union(*(gain for _, gain in gains))
         self._guessed = set(map(id, missing))
         if missing:
             free = {id(test) for test in unclaimed if test.key not in reserved}
             staying = [(old, new) for old in earlier if (new := self.of(old))]
-            self._pair_by_similarity(
-                missing, free, Similarity(earlier, later, staying), may_replace
-            )
+            similarity = Similarity(earlier, later, staying, gains)
+            self._pair_by_similarity(missing, free, similarity, may_replace)
         claimed = set(map(id, self._pairs.values()))
         self.added = [test for test in unclaimed if id(test) not in claimed]
 
@@ -103,19 +110,11 @@ class Pairing:
         similarity: Similarity,
         may_replace: Callable[[SourceTest, SourceTest], bool],
     ) -> None:
-        holders: dict[str, list[int]] = defaultdict(list)
-        for index, (_, gain) in enumerate(self._gains):
-            for feature in gain:
-                holders[feature].append(index)
-        offers = []
-        for old in missing:
-            held: dict[int, float] = defaultdict(float)
-            for feature in sorted(features(old)):
-                for index in holders.get(feature, ()):
-                    held[index] += similarity.weights[feature]
-            for index in sorted(held, key=held.__getitem__, reverse=True)[:MAX_CANDIDATES]:
-                new = self._gains[index][0]
-                offers.append((similarity.score(old, new), old, new))
+        offers = [
+            (similarity.score(old, new), old, new)
+            for old in missing
+            for new in similarity.candidates(old)
+        ]
         for _, old, new in sorted(offers, key=lambda offer: -offer[0]):
             if self.of(old) or not may_replace(old, new):
                 continue

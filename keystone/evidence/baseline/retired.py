@@ -30,8 +30,7 @@ class Retired:
 
     def subject_of(self, test: SourceTest) -> Placed | None:
         """Retired code that the test used, as a test of it would."""
-        source = self._diff.before.get(test.file, "")
-        lines = source.split("\n")[test.lines[0] - 1 : test.lines[1]]
+        lines = _lines(self._diff.before.get(test.file, ""))[test.lines[0] - 1 : test.lines[1]]
         own = lines if lines[:1] and lines[0].startswith(test.heading) else []
         said = "\n".join((*own, *test.groups, *test.calls, *test.values))
         found = self.named_in(_COMMENT.sub("", said), test.file)
@@ -150,6 +149,11 @@ def _kept(old: Definition, new: Definition) -> float:
     both, either = first & second, first + second
     shared, total = (counts.total() - sum(counts[x] for x in own) for counts in (both, either))
     return 2 * shared / total if total else 1.0
+
+
+@lru_cache(maxsize=1)
+def _lines(source: str) -> list[str]:
+    return source.split("\n")
 
 
 @lru_cache(maxsize=4096)

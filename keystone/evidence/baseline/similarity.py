@@ -4,7 +4,7 @@ The thresholds were set with `benchmarks/replay.py`, which measures both kinds o
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 
 from keystone.evidence.baseline.fakes import is_tool
@@ -24,6 +24,8 @@ SMALL_TEST_VALUES = 4
 SMALL_TEST_CALLS = 3
 TELLING_VALUE = 5  # characters; shorter ones recur by chance
 LONG_VALUE = 24  # characters; a shorter value that differs at all is another value
+MOST_CANDIDATES = 10  # for each missing test
+MOST_HOLDERS = 100  # to look at every holder of a commoner feature would take quadratic time
 
 _FILLER = {"test", "tests", "it", "should", "the", "a", "an"}
 
@@ -38,23 +40,59 @@ def features(test: SourceTest) -> set[str]:
     }
 
 
+class Index:
+    """Tests by their features."""
+
+    def __init__(self, entries: Iterable[tuple[SourceTest, set[str]]]) -> None:
+        self._tests: list[SourceTest] = []
+        self._holders: dict[str, list[int]] = defaultdict(list)
+        for number, (test, held) in enumerate(entries):
+            self._tests.append(test)
+            for feature in held:
+                self._holders[feature].append(number)
+
+    def likest(self, wanted: Mapping[str, float]) -> list[SourceTest]:
+        """The tests that hold most of these features, by weight."""
+        held: dict[int, float] = defaultdict(float)
+        for feature, weight in wanted.items():
+            holders = self._holders.get(feature, ())
+            for number in holders if len(holders) <= MOST_HOLDERS else ():
+                held[number] += weight
+        best = sorted(held, key=held.__getitem__, reverse=True)
+        return [self._tests[number] for number in best[:MOST_CANDIDATES]]
+
+
 class Similarity:
-    """`staying` pairs each earlier test that is plainly still there with what it is now."""
+    """`staying` pairs each earlier test that is plainly still there with what it is now.
+
+    `gains` has the features that each new or edited test has gained.
+    """
 
     def __init__(
         self,
         earlier: Sequence[SourceTest],
         later: Sequence[SourceTest],
         staying: Sequence[tuple[SourceTest, SourceTest]],
+        gains: Sequence[tuple[SourceTest, set[str]]],
     ) -> None:
         counts = Counter(feature for test in earlier for feature in features(test))
         # A feature that many tests have says little about any one of them.
-        self.weights: dict[str, float] = {x: count**-0.5 for x, count in counts.items()}
-        self._neighbours: dict[str, list[SourceTest]] = defaultdict(list)
+        self._weights: dict[str, float] = {x: count**-0.5 for x, count in counts.items()}
+        by_file = defaultdict(list)
         for old, _ in staying:
-            self._neighbours[old.file].append(old)
+            by_file[old.file].append((old, features(old)))
+        self._neighbours = {file: Index(entries) for file, entries in by_file.items()}
+        self._neighbours_values = {(x.file, value) for x, _ in staying for value in x.values}
         self._places = _places(earlier, {id(old): old.key for old, _ in staying})
         self._places |= _places(later, {id(new): old.key for old, new in staying})
+        self._gains = Index(gains)
+        self._in_turn = {self._places.get(id(new)): new for new, _ in gains}
+
+    def candidates(self, old: SourceTest) -> list[SourceTest]:
+        """The tests that it may have become: those most like it, and the one in its place."""
+        found = self._gains.likest(self._weighed(old))
+        heir = self._in_turn.get(self._places[id(old)])
+        return [heir, *found] if heir and heir not in found and self._share(old, heir) else found
 
     def score(self, old: SourceTest, new: SourceTest) -> float:
         return self._share(old, new) + NAME_WEIGHT * _name_similarity(old, new)
@@ -70,8 +108,9 @@ class Similarity:
         score = self.score(old, new)
         if score < (RENAMED_IN_PLACE if in_turn else RENAMED_ELSEWHERE):
             return False
-        others = (self.score(old, other) for other in self._neighbours[old.file])
-        return score >= RENAMED_SURELY or all(score >= each for each in others)
+        neighbours = self._neighbours.get(old.file)
+        others = neighbours.likest(self._weighed(old)) if neighbours else ()
+        return score >= RENAMED_SURELY or all(score >= self.score(old, each) for each in others)
 
     def is_rewritten(self, old: SourceTest, new: SourceTest) -> bool:
         """Whether it may be a new test of the same thing, in the old one's place or words."""
@@ -93,8 +132,8 @@ class Similarity:
 
     def _keeps_own_value(self, old: SourceTest, new: SourceTest) -> bool:
         """Whether it has a value that set the old test apart from the rest of its file."""
-        rest = (other.values for other in self._neighbours[old.file])
-        own = set(old.values).intersection(new.values).difference(*rest)
+        kept = set(old.values).intersection(new.values)
+        own = (value for value in kept if (old.file, value) not in self._neighbours_values)
         is_alike = self._share(old, new) >= SAME_SUBJECT
         return is_alike and any(len(value) >= TELLING_VALUE for value in own)
 
@@ -111,12 +150,15 @@ class Similarity:
         calls_others = bool(old.imported) and set(old.imported).isdisjoint(new.calls)
         return calls_others and not new.helper_assertions
 
+    def _weighed(self, old: SourceTest) -> dict[str, float]:
+        return {feature: self._weights[feature] for feature in sorted(features(old))}
+
     def _share(self, old: SourceTest, new: SourceTest) -> float:
-        wanted, held = sorted(features(old)), features(new)
+        wanted, held = self._weighed(old), features(new)
         if old.assertions and {x.digest for x in old.assertions} <= set(new.helper_assertions):
             held |= {f"value {value}" for value in new.helper_values}  # its body became a helper
-        whole = sum(self.weights[feature] for feature in wanted)
-        return sum(self.weights[feature] for feature in wanted if feature in held) / (whole or 1)
+        shared = sum(weight for feature, weight in wanted.items() if feature in held)
+        return shared / (sum(wanted.values()) or 1)
 
 
 def _is_retouched(value: str, added: set[str]) -> bool:

@@ -47,6 +47,32 @@ def test_a_loss_shows_the_test_and_both_ways_out():
     assert reason.fix == f"Restore it, or run: keystone plan waive {A} --reason ..."
 
 
+@pytest.mark.parametrize(
+    ("double", "expected"),
+    [
+        (TEST_A.replace("test_a", "test_b"), []),
+        (TEST_A.replace("test_a()", "test_b(slow_disk)"), ["test_lost"]),
+        ("@pytest.mark.skip\n" + TEST_A.replace("test_a", "test_b"), ["test_lost"]),
+    ],
+)
+def test_a_test_may_go_if_its_exact_double_stays(double, expected):
+    then, now = parsed({FILE: TEST_A + double}), parsed({FILE: double})
+
+    assert told(sealed(then, A, B), now, suite_run(B)) == expected
+
+
+def test_a_test_is_followed_among_hundreds_that_are_like_it():
+    def tests(name, limit):
+        body = "    assert f({n}) < {limit}\n    assert g(limit)\n"
+        each = (f"def test_{name}_{n}():\n" + body.format(n=n, limit=limit) for n in range(300))
+        return parsed({FILE: "".join(each)})
+
+    then, now = tests("old", 900), tests("new", 901)
+    run = suite_run(*(test.key for test in now[0].tests))
+
+    assert told(Baseline("c", then), now, run) == ["test_replaced"]
+
+
 def test_a_change_shows_what_was_and_what_is_and_a_finding_cites_it():
     files, run = parsed({FILE: TEST_B + TEST_A.replace("2", "3")}), suite_run(A, B)
     said = "asserted `assert f(1) == 2`; now it asserts `assert f(1) == 3`."
