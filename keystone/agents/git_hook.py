@@ -72,6 +72,12 @@ def installed_at(root: Path) -> Path | None:
     return hook if project in _projects_in(hook) else None
 
 
+def python_of(hook: Path) -> str:
+    """The Python that the hook falls back on."""
+    named = re.search(r"(?m)^python=(.*)", os.fsdecode(hook.read_bytes()))
+    return "".join(shlex.split(named[1])) if named else ""
+
+
 def pre_push(root: Path, stdin_text: str) -> None:
     """`stdin_text` is what git gives the hook. Raises `RefusedError`."""
     for ref, commit in _pushed(root, stdin_text):

@@ -1,6 +1,8 @@
 """Which hooks are in place, and whether they can start Keystone."""
 
 import os
+import shlex
+import shutil
 import subprocess
 from collections.abc import Iterator
 from contextlib import suppress
@@ -18,6 +20,8 @@ from keystone.text.files import read_text
 
 START_SECONDS = 30
 
+_CANNOT_START = "in place, but cannot start `keystone`"
+
 
 def installed_hooks(root: Path) -> Iterator[Hooks]:
     for host in (host for host in HOSTS.values() if (root / host.settings).is_file()):
@@ -29,9 +33,17 @@ def installed_hooks(root: Path) -> Iterator[Hooks]:
             yield from [_of_host(root, host, found)] if found else ()
     with suppress(KeystoneError):  # there is no git here, or its hooks are switched off
         if hook := git_hook.installed_at(root):
-            is_sound = os.access(hook, os.X_OK)
-            broken = Hooks(GIT, False, "the pre-push hook is not executable", _install(GIT))
-            yield Hooks(GIT, True) if is_sound else broken
+            yield _of_git(hook)
+
+
+def _of_git(hook: Path) -> Hooks:
+    """It is only read, since running it would run the hook that was there before it."""
+    if not os.access(hook, os.X_OK):
+        fix = f"Run `chmod +x {shlex.quote(str(hook))}`."
+        return Hooks(GIT, False, "the pre-push hook is not executable", fix)
+    if not (shutil.which("keystone") or shutil.which(git_hook.python_of(hook))):
+        return Hooks(GIT, False, _CANNOT_START, _install(GIT))
+    return Hooks(GIT, True)
 
 
 def _of_host(root: Path, host: Host, found: dict[str, str]) -> Hooks:
@@ -43,7 +55,7 @@ def _of_host(root: Path, host: Host, found: dict[str, str]) -> Hooks:
     }
     if not all(_starts(line, root, host) for line in asking):
         fix = f"Put `keystone` on PATH, or correct the hooks in {host.settings}."
-        return Hooks(host.name, False, "in place, but cannot start `keystone`", fix)
+        return Hooks(host.name, False, _CANNOT_START, fix)
     return Hooks(host.name, True)
 
 

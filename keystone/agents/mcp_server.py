@@ -45,7 +45,7 @@ def _server(tools: Tools) -> MCPServer:
         version=version("keystone-workflow"),
         log_level="WARNING",
     )
-    for reader in (tools.status, tools.next, tools.requirements):
+    for reader in (tools.status, tools.next, tools.requirements, tools.doctor):
         server.add_tool(reader, annotations=ToolAnnotations(read_only_hint=True))
     for name in Tools.STEPS:
         server.add_tool(getattr(tools, name))

@@ -4,15 +4,18 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from keystone.agents.hook_health import installed_hooks
 from keystone.agents.mcp_jobs import Call, Document, Jobs
 from keystone.errors import UsageError
 from keystone.gates import gate
 from keystone.model.plans import Link, LinkKind
 from keystone.project.executor import Progress
 from keystone.project.project import Project
+from keystone.reports.doctor import doctor_document
 from keystone.reports.gate import gate_document
 from keystone.reports.verify_json import verification_document
 from keystone.stages import approve, briefing, diagnose, implement, plan, review, status, test_first
+from keystone.stages.doctor import examine
 from keystone.stages.requirements import requirements
 from keystone.stages.verify.request import Request
 from keystone.stages.verify.stage import verify
@@ -48,6 +51,13 @@ class Tools:
         """List what earlier work promised, with its tests."""
         return await self._jobs.run(
             call, lambda project, _: {"requirements": requirements(project)}
+        )
+
+    async def doctor(self, call: Call) -> Document:
+        """Show the project's commands, and what they lack to run."""
+        return await self._jobs.run(
+            call,
+            lambda project, _: doctor_document(examine(project, installed_hooks(project.root))),
         )
 
     async def plan_approve(

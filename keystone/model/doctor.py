@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from keystone.model.commands import Suite
+
 
 class Missing(Struct, frozen=True):
     suite: str
@@ -25,3 +27,15 @@ class Evidence(Struct, frozen=True):
     kind: str
     available: bool
     detail: str
+
+
+class Checkup(Struct, frozen=True):
+    suites: tuple[Suite, ...]
+    missing: tuple[Missing, ...]
+    hooks: tuple[Hooks, ...]
+    evidence: tuple[Evidence, ...]
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether a gate has all that it needs to reach a verdict."""
+        return not any(each.required for each in self.missing)

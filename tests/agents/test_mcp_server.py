@@ -64,6 +64,7 @@ def test_a_block_goes_from_plan_to_done_through_the_tools(make_repo):
         assert all(tool.description and tool.output_schema for tool in tools.values())
         assert list(tools["diagnose"].input_schema["properties"]) == ["fault", "cause"]
         assert "keystone init" in await error(client, "status")
+        assert (await result(client, "doctor"))["ready"]
         repo.keystone("init")
         assert (await result(client, "plan_approve"))["next_skill"] == "test-first"
         assert "`keystone test-first`" in await error(client, "implement_done")
