@@ -7,6 +7,7 @@ is always the value.
 import sys
 
 from keystone.errors import EXIT_OK, KeystoneError, UsageError
+from keystone.project.branches import follow_branch
 from keystone.store.layout import find_root
 from keystone.store.state import MISSING, lookup, parse_json, read_values, to_json
 
@@ -41,6 +42,7 @@ def run(verb: str, args: list[str]) -> int:
 def get(root: str, keys: list[str]) -> None:
     if len(keys) > 1:
         raise UsageError("`state get` takes one key.", _USAGE["get"])
+    follow_branch(root)
     values = read_values(root)
     value = lookup(values, keys[0]) if keys else values
     print("" if value is MISSING else to_json(value))
@@ -55,6 +57,7 @@ def set_values(root: str, words: list[str], is_json: bool) -> None:
         raise KeystoneError("A key or value is not valid UTF-8.", "Convert it with `iconv`.")
     pairs = zip(words[::2], words[1::2], strict=True)
     changes = {key: _value(key, text, is_json) for key, text in pairs}
+    follow_branch(root)
     set_by_hand(root, changes)
     if "current_stage" in changes:
         _warn_of_foreign_stage(changes["current_stage"])

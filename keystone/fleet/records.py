@@ -20,7 +20,13 @@ from keystone.model.receipt import Receipt
 from keystone.store import disk, layout, loop, receipts, records, shared, telemetry
 
 _COLLECTED = f"{FOLDER}/collected.json"
-_OF_ONE_WORKTREE = (layout.LOCK, layout.PRODUCTS, *loop.OF_ONE_WORKTREE)
+_OF_ONE_WORKTREE = (
+    layout.LOCK,
+    layout.PRODUCTS,
+    layout.BRANCH,
+    layout.PARKED,
+    *loop.OF_ONE_WORKTREE,
+)
 _BULKY = ("*.log", "*.tmp", "*.tsv", f"*/{receipts.LOGS}", f"{layout.RUNS}/*/{receipts.REPORT}")
 
 

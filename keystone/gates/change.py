@@ -12,8 +12,7 @@ from keystone.vcs.files import untracked_files
 from keystone.vcs.fingerprint import commit_fingerprint, stamp
 from keystone.vcs.git import ask, top_level
 from keystone.vcs.history import head, merge_base
-
-TRUNKS = ("main", "master", "develop", "trunk")
+from keystone.vcs.trunk import TRUNKS
 
 _LONG_LIVED = regex(rf"{'|'.join(TRUNKS)}|(?:release|stable)(?:[/-].*)?")
 

@@ -43,7 +43,8 @@ def gate_excuses(project: Project, start: str | None, is_base: bool) -> Excuses:
         spent = parse_contract(decode(then, path), path).waivers
         lasting = [each for each in waivers if each.reason.endswith(FLAKY) and not is_base]
         waivers = tuple(each for each in waivers if each not in spent or each in lasting)
-    baseline = load_baseline(root, block.seal.baseline) if block.seal and waivers else None
+    name = block.seal and block.seal.baseline
+    baseline = load_baseline(root, name) if name and waivers else None
     return excuses_of(root, waivers, baseline)
 
 

@@ -6,6 +6,8 @@ from msgspec.structs import replace
 from keystone.model.baseline import Pin
 from keystone.model.plans import Contract, Criterion, Waiver
 
+ELSEWHERE = "elsewhere"  # stands for the run that a review in another clone approved
+
 
 class SealedCommand(Struct, frozen=True):
     suite: str
@@ -29,7 +31,7 @@ class Seal(Struct, frozen=True):
     plan: str
     criteria: tuple[Criterion, ...]
     commands: tuple[SealedCommand, ...]
-    baseline: str  # its name under `baselines/`
+    baseline: str  # its name under `baselines/`; empty if it was sealed in another clone
     base: str | None = None  # HEAD at approval
     exception: str | None = None
     pins: tuple[Pin, ...] = ()

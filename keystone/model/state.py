@@ -4,6 +4,17 @@ from msgspec import Struct
 
 from keystone.model.workflow import Decision
 
+# What a new block resets.
+FRESH_START: dict[str, object] = {
+    "verify_result": None,
+    "review_result": None,
+    "diagnose_result": None,
+    "escalate": False,
+    "verify_failure_count": 0,
+    "diagnose_loops": 0,
+    "writing_plan_revisions": 0,
+}
+
 
 class Artifacts(Struct, frozen=True):
     plan_document: str | None = None

@@ -16,7 +16,7 @@ from keystone.text.clean import printable
 from keystone.text.patterns import regex
 
 _NAME = "test_contract.md"
-_NEW_FILE = f"# Test contract\n\n<!-- keystone-contract: {VERSION} -->\n"
+EMPTY = f"# Test contract\n\n<!-- keystone-contract: {VERSION} -->\n"
 _LINKS = "## Links\n\n| Criterion | Evidence |\n|---|---|\n"
 _WAIVERS = "## Waivers\n\n| Test | Reason | By |\n|---|---|---|\n"
 _EXCEPTION = "## Controlled exception\n\n"
@@ -122,7 +122,7 @@ def _first_that_says(drafts: list[str], holds: Callable[[Contract], bool]) -> st
 
 
 def _started(text: str) -> str:
-    return normalise(text) if text.strip() else _NEW_FILE
+    return normalise(text) if text.strip() else EMPTY
 
 
 def _one_line(name: str) -> str:

@@ -36,6 +36,7 @@ _TOOLS_PLANS = (
 )
 _NOT_PLANS = (".conformance.md", ".verification.md", "readme.md", "template.md")
 MAX_LIKELY = 5
+OWN_CONTRACTS = ".keystone/plans"
 
 
 def split_name(root: str | os.PathLike[str], name: str) -> tuple[str, str]:
@@ -53,8 +54,33 @@ def find_plan(root: str | os.PathLike[str], stated: str | None) -> str | None:
     return _find(root, stated, _PLAN_NAMES)
 
 
-def find_contract(root: str | os.PathLike[str], stated: str | None) -> str | None:
-    return _find(root, stated, _CONTRACT_NAMES)
+def find_contract(root: str | os.PathLike[str], stated: str | None, plan: str | None) -> str | None:
+    """The one that the state names, else the plan's own, else `test_contract.md`."""
+    named = filter(None, (stated, own_contract(root, plan)))
+    present = (path for path in named if os.path.isfile(os.path.join(root, path)))
+    return next(present, None) or _find(root, None, _CONTRACT_NAMES)
+
+
+def own_contract(root: str | os.PathLike[str], plan: str | None) -> str | None:
+    """Named after the plan, with a digest so that no two share it. `plan.md` has none."""
+    folder, name = os.path.split(plan_file(root, plan or ""))
+    if not plan or (folder in _USUAL_FOLDERS and name.lower() in _PLAN_NAMES):
+        return None
+    from keystone.text.digest import digest
+
+    return f"{OWN_CONTRACTS}/{file_words(plan.replace('.md', ''))}-{digest(plan)[:6]}.md"
+
+
+def file_words(text: str) -> str:
+    words = "".join(each if each.isalnum() else " " for each in text.lower()).split()
+    return "-".join(words)[-60:].strip("-")
+
+
+def looks_like_plan(path: str) -> bool:
+    from pathlib import PurePosixPath
+
+    is_in_place = any(PurePosixPath("/", path).match(f"/{each}") for each in _TOOLS_PLANS)
+    return is_in_place and not path.lower().endswith(_NOT_PLANS)
 
 
 def likely_plans(root: str | os.PathLike[str]) -> tuple[str, ...]:

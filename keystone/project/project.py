@@ -4,16 +4,19 @@ import os
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from keystone.model.config import Config
 from keystone.model.state import Artifacts, State
-from keystone.plans.locate import find_contract, find_plan, plan_file, split_name
+from keystone.plans.locate import find_contract, find_plan, own_contract, plan_file, split_name
+from keystone.project.branches import follow_branch
 from keystone.store import layout
 from keystone.store.config import load_config
 from keystone.store.layout import Root
 from keystone.store.products import load_products
 from keystone.store.state_view import load_state
 from keystone.vcs.fingerprint import Omissions, snapshot
+from keystone.vcs.head import current_branch
 from keystone.vcs.history import user_name
 
 _RUN_BY_TESTS = (".feature", ".feature.md")  # such a plan is code too
@@ -26,6 +29,7 @@ class Project(Struct, frozen=True):
     plan: str | None  # from the root
     contract: str | None
     use_state: bool = True  # False under `--no-state`, which writes nothing in the project
+    branch: str | None = None  # the one that was checked out when it was opened
 
     @property
     def workflow(self) -> str:
@@ -36,6 +40,19 @@ class Project(Struct, frozen=True):
     def plan_file(self) -> str | None:
         """`plan` without the `#PART` that picks a task or a section."""
         return self.plan and plan_file(self.root, self.plan)
+
+    def with_plan(self, plan: str | None) -> "Project":
+        """The project as it will be once the state names this plan."""
+        stated = self.state.artifacts.test_contract if self.state else None
+        return replace(self, plan=plan, contract=find_contract(self.root, stated, plan))
+
+    def contract_of(self, plan: str | None) -> str | None:
+        """Where there is a `plan.md`, `test_contract.md` is that plan's, and proves no other."""
+        if plan is None or plan == self.plan:
+            return self.contract
+        found, own = self.with_plan(plan).contract, own_contract(self.root, plan)
+        is_taken = own and found == find_contract(self.root, None, None)
+        return None if is_taken and find_plan(self.root, None) else found
 
     def path_of(self, given: str | os.PathLike[str]) -> str:
         """A path that a user typed, from the root. It may start at the current folder too.
@@ -79,8 +96,11 @@ class Project(Struct, frozen=True):
 def open_project(root: Root | None = None, *, use_state: bool = True) -> Project:
     """`root` is taken as it is; without one, the root is found from the current folder."""
     folder = Path(layout.find_root(root))
+    if use_state:
+        follow_branch(folder)
     state = load_state(folder) if use_state and layout.has_state(folder) else None
     stated = state.artifacts if state else Artifacts()
     plan = find_plan(folder, stated.plan_document)
-    contract = find_contract(folder, stated.test_contract)
-    return Project(folder, load_config(folder), state, plan, contract, use_state)
+    contract = find_contract(folder, stated.test_contract, plan)
+    config = load_config(folder)
+    return Project(folder, config, state, plan, contract, use_state, current_branch(folder))

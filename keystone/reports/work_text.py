@@ -8,6 +8,8 @@ from keystone.model.workflow import DONE, Builtin
 from keystone.reports.phrases import capped, waiver_line
 from keystone.text.clean import counted, one_line
 
+REVIEWING = "to review it: `keystone verify`, then `keystone review approve --share`"
+
 _MOST_CRITERIA = 40
 _MOST_FAILURES = 10
 _MOST_ITEMS = 20

@@ -13,36 +13,32 @@ from keystone.gates.baseline import record_baseline
 from keystone.gates.record import record_tests
 from keystone.gates.suites import find_suites
 from keystone.model.baseline import Baseline
-from keystone.model.block import Block, Seal
+from keystone.model.block import Block, Seal, SealRecord
 from keystone.model.commands import Kind, Suite
 from keystone.model.gates import Tier
 from keystone.model.outcomes import Step
 from keystone.model.plans import Contract
 from keystone.model.results import Counts
+from keystone.model.state import FRESH_START
 from keystone.model.verdict import Code
 from keystone.model.workflow import Builtin, Decision
 from keystone.plans import contract_edit
+from keystone.plans.locate import own_contract
+from keystone.project import handover
 from keystone.project.executor import Executor, Progress
-from keystone.project.project import Project
+from keystone.project.project import Project, open_project
+from keystone.project.switching import forget_finished
 from keystone.reports.phrases import tally
 from keystone.reports.plan_text import section_lines
 from keystone.stages import checks, documents
 from keystone.stages.seal import changes_since_seal, sealed_commands
 from keystone.stages.work import Entry, Work, deciding, open_work, record
 from keystone.store import blocks, disk, layout, telemetry
+from keystone.store.parked import load_parked
 from keystone.text.clean import counted, listed
-from keystone.vcs.history import head, last_change
+from keystone.vcs.history import head, last_change, read_blobs
 
 _MOST_RETIRED = 2000  # by then, their tests have long been committed
-_FRESH_START = {
-    "verify_result": None,
-    "review_result": None,
-    "diagnose_result": None,
-    "escalate": False,
-    "verify_failure_count": 0,
-    "diagnose_loops": 0,
-    "writing_plan_revisions": 0,
-}
 
 
 class Approval(Struct, frozen=True):
@@ -60,10 +56,22 @@ def approve(project: Project, asked: Approval, progress: Progress | None = None)
         raise KeystoneError(
             "The controlled exception has no reason.", "Say why no test comes first."
         )
-    project = replace(project, plan=project.path_of(asked.plan) if asked.plan else project.plan)
+    earlier = project
+    project = project.with_plan(project.path_of(asked.plan) if asked.plan else project.plan)
+    found = _approvable(project)
+    if not asked.new_block and (waiting := _sealed_elsewhere(project, work.block, found)):
+        with deciding(project, since=work.block):
+            handover.take_over(project.root, waiting)
+        step = approve(open_project(project.root), asked, progress)
+        return replace(step, notes=(f"took over the block {waiting.block}", *step.notes))
     is_open = work.block.is_underway
     is_amendment = is_open and not asked.new_block
-    found = _approvable(project)
+    if is_open and _is_parked_too(project, work.block) and not _is_same_work(work.block, found):
+        # Another branch has that block, so other work on this one amends nothing.
+        is_amendment, is_open = False, not _is_committed(project, work.block)
+    elif is_amendment and project.plan != earlier.plan and _is_same_work(work.block, found):
+        project = _with_moved_contract(earlier, project)
+        found = _approvable(project)
     if is_amendment:
         stale = _orphaned_rows(work.block, found)
     else:
@@ -75,7 +83,7 @@ def approve(project: Project, asked: Approval, progress: Progress | None = None)
     baseline, notes = (None, []) if is_open else _survey(project, suites, progress)
 
     with deciding(project, since=work.block) as work:
-        project = replace(work.project, plan=project.plan)
+        project = work.project.with_plan(project.plan)
         if is_amendment:
             entry = _amendment(work, project, asked, agreement, suites)
         else:
@@ -93,7 +101,9 @@ def approve(project: Project, asked: Approval, progress: Progress | None = None)
             "artifacts.plan_document": seal.plan,
         }
         step = record(work, replace(entry, state=state, notes=(*entry.notes, *notes)))
-        blocks.drop_other_baselines(project.root, seal.baseline)
+        if is_open and not is_amendment and not _is_parked_too(project, work.block):
+            (project.root / layout.seal_record(str(work.block.id))).unlink(missing_ok=True)
+        blocks.drop_other_baselines(project.root, {seal.baseline, *forget_finished(project.root)})
         return step
 
 
@@ -106,12 +116,45 @@ def _approvable(project: Project) -> rules.Agreement:
     return agreement
 
 
+def _sealed_elsewhere(project: Project, block: Block, now: rules.Agreement) -> SealRecord | None:
+    """The open record of this plan. One that the trunk has must say word for word the same."""
+    found = (x for x in handover.open_records(project.root, block) if x.seal.plan == project.plan)
+    latest = next(found, None)
+    if latest is None or not rules.is_same_work(latest.seal.criteria, now.criteria):
+        return None
+    is_same = not rules.differences(latest.seal.criteria, now)
+    return latest if is_same or latest == handover.waiting_record(project.root, block) else None
+
+
+def _is_same_work(block: Block, now: rules.Agreement) -> bool:
+    return block.seal is not None and rules.is_same_work(block.seal.criteria, now.criteria)
+
+
+def _is_parked_too(project: Project, block: Block) -> bool:
+    return any(each.block.id == block.id for each in load_parked(project.root))
+
+
+def _is_committed(project: Project, block: Block) -> bool:
+    tip = head(project.root)
+    return bool(tip and read_blobs(project.root, tip, [layout.seal_record(str(block.id))]))
+
+
+def _with_moved_contract(earlier: Project, project: Project) -> Project:
+    """A plan that was moved keeps its links and waivers."""
+    old, new = (own_contract(each.root, each.plan) for each in (earlier, project))
+    new = new or "test_contract.md"
+    if old and earlier.contract == old and not (project.root / new).exists():
+        with disk.writing(new):
+            (project.root / old).rename(project.root / new)
+    return project.with_plan(project.plan)
+
+
 def _earlier_entries(project: Project, block: Block, now: rules.Agreement) -> Contract:
     """What earlier work left in the contract: this clone's last block, or a teammate's."""
     known = block.contract if block.seal or block.closed else Contract()
     commit = last_change(project.root, project.contract) if project.contract else None
     then = documents.agreement_at(project, project.plan, commit) if commit else None
-    committed = documents.left_over(then, now) if then else Contract()
+    committed = documents.left_over(project.root, then, now) if then else Contract()
     if then and not committed.rows:
         committed = replace(committed, rows=rules.rows_for_other_wording(then, now))
     own = rules.without(rules.without(now.contract, known), committed)
@@ -168,8 +211,9 @@ def _new_block(
     seal = replace(seal, tree=project.fingerprint())
     retired = tuple(dict.fromkeys((*old.retired_links, *old.id_links)))[-_MOST_RETIRED:]
     block = Block(block_id, seal=seal, retired_links=retired, contract=agreement.contract)
+    block = replace(block, branch=project.branch)
     summary = f"Sealed {counted(len(seal.criteria), 'criterion', 'criteria')} from {seal.plan}"
-    return _entry(project, asked, agreement, block, summary, _FRESH_START)
+    return _entry(project, asked, agreement, block, summary, FRESH_START)
 
 
 def _amendment(
@@ -196,7 +240,7 @@ def _amendment(
     block = replace(block, seal=seal, contract=agreement.contract)
     if not moved:
         # A crash may have sealed the block without resetting the state; repeating it mends that.
-        reset = {} if block.receipt or block.amendments else _FRESH_START
+        reset = {} if block.receipt or block.amendments else FRESH_START
         return _entry(project, asked, agreement, block, "The plan is as it was sealed", reset)
     block = replace(
         block,

@@ -53,7 +53,7 @@ def diagnose(project: Project, fault: Fault, cause: str, by: str | None = None) 
 def failures(work: Work, receipt: Receipt) -> tuple[Failure, ...]:
     root, seal = work.project.root, work.block.seal
     changed = changed_lines(root, commit_or_head(root, receipt.base))
-    before = load_baseline(root, seal.baseline).results if seal else None
+    before = load_baseline(root, seal.baseline).results if seal and seal.baseline else None
     earlier = Counter(
         test
         for event in read_events(root)

@@ -10,7 +10,7 @@ from keystone.evidence.agreement import Agreement, is_same_work
 from keystone.model.plans import Contract, Plan
 from keystone.model.verdict import Code, Reason
 from keystone.plans.contract import parse_contract, read_contract
-from keystone.plans.locate import likely_plans, split_name
+from keystone.plans.locate import likely_plans, own_contract, split_name
 from keystone.plans.read import parse_plan, read_plan
 from keystone.project.project import Project
 from keystone.store import disk, layout
@@ -20,20 +20,20 @@ from keystone.vcs.history import read_blobs
 
 
 def read_agreement(project: Project, plan: str | None) -> Agreement:
-    root = project.root
+    root, contract = project.root, project.contract_of(plan)
     return Agreement(
         read_plan(root, plan, project.config.plan_headings) if plan else None,
-        read_contract(root, project.contract) if project.contract else Contract(),
+        read_contract(root, contract) if contract else Contract(),
     )
 
 
 def agreement_at(project: Project, plan: str | None, commit: str) -> Agreement:
     """What the same files said in a commit. One that cannot be read there counts as absent."""
     file, part = split_name(project.root, plan or "")
-    blobs = read_blobs(project.root, commit, filter(None, (file, project.contract)))
+    headings, contract = project.config.plan_headings, project.contract_of(plan)
+    blobs = read_blobs(project.root, commit, filter(None, (file, contract)))
     try:
         texts = {path: decode(data, path) for path, data in blobs.items()}
-        headings, contract = project.config.plan_headings, project.contract
         return Agreement(
             parse_plan(texts[file], file, headings, part) if file in texts else None,
             parse_contract(texts[contract], contract) if contract in texts else Contract(),
@@ -42,9 +42,12 @@ def agreement_at(project: Project, plan: str | None, commit: str) -> Agreement:
         return Agreement(None, Contract())
 
 
-def left_over(then: Agreement, now: Agreement) -> Contract:
+def left_over(root: Path, then: Agreement, now: Agreement) -> Contract:
     """The entries that an earlier piece of work left in the contract."""
-    is_other_work = then.planned and not is_same_work(then.planned, now.planned)
+    if then.plan is None:  # they were written before this plan was, unless it is `plan.md`
+        is_other_work = now.plan is not None and own_contract(root, now.plan.path) is not None
+    else:
+        is_other_work = bool(then.planned) and not is_same_work(then.planned, now.planned)
     return then.contract if is_other_work else Contract()
 
 
@@ -71,14 +74,16 @@ def lack_of_plan(
     return Reason(Code.NO_CRITERIA, f"{plan.path} has no done criteria", fix)
 
 
-def edit_contract(project: Project, edit: Callable[[str], str]) -> str:
+def edit_contract(project: Project, edit: Callable[[str], str], plan: str | None = None) -> str:
     """Rewrites the contract in the encoding and line ends that it has. Returns its path."""
-    path = project.contract or new_contract_path(project)
+    path = _contract_to_edit(project, plan or project.plan)
     exists = (project.root / path).exists()
     data = read_bytes(project.root / path, path) if exists else b""
     text, encoding = decode(data, path), encoding_of(data)
     edited = edit(text)
     if edited != text:
+        if path.startswith(f"{layout.PLANS}/"):
+            disk.track_team_folders(project.root)
         ends = "\r\n" if "\r\n" in data.decode(encoding) else "\n"
         disk.replace_file(
             project.root / path, edited.replace("\n", ends).encode(encoding, "replace")
@@ -86,15 +91,19 @@ def edit_contract(project: Project, edit: Callable[[str], str]) -> str:
     return path
 
 
-def new_contract_path(project: Project) -> str:
-    """Beside a plan in `.keystone/`, else at the root, where reviewers and CI will see it."""
-    is_inside = project.plan is not None and project.plan.startswith(f"{layout.HOME}/")
-    return layout.CONTRACT if is_inside else "test_contract.md"
+def _contract_to_edit(project: Project, plan: str | None) -> str:
+    """The plan's own, unless it uses another already. That of `plan.md` goes beside it."""
+    found, own = project.contract_of(plan), own_contract(project.root, plan)
+    is_stated = project.state is not None and found == project.state.artifacts.test_contract
+    if found and (is_stated or not own or read_contract(project.root, found) != Contract()):
+        return found
+    is_inside = plan is not None and plan.startswith(f"{layout.HOME}/")
+    return own or (layout.CONTRACT if is_inside else "test_contract.md")
 
 
 def shown_agreement(project: Project, file: str | None) -> Agreement:
-    """The contract belongs to the project's own plan, and to no other file."""
+    """`test_contract.md` belongs to the project's own plan, and to no other file."""
     path = project.path_of(file) if file else project.plan
-    return read_agreement(
-        project if path == project.plan else replace(project, contract=None), path
-    )
+    found = read_agreement(project, path)
+    is_own = path == project.plan or project.contract_of(path) == own_contract(project.root, path)
+    return found if is_own else replace(found, contract=Contract())

@@ -73,7 +73,7 @@ def says_the_same(project: Project, bound: Binding) -> bool:
 
 def documents_digest(project: Project, plan: str | None) -> str:
     contents = []
-    for path in filter(None, (plan, project.contract)):
+    for path in filter(None, (plan, project.contract_of(plan))):
         with suppress(KeystoneError):
             contents.append(read_bytes(project.root / plan_file(project.root, path), path))
     return digest(*contents, *project.config.plan_headings)

@@ -20,6 +20,7 @@ from keystone.model.outcomes import Gap
 from keystone.model.plans import ContractRow, Link, LinkKind, Waiver
 from keystone.model.sources import SourceTest
 from keystone.plans import contract_edit
+from keystone.plans.locate import file_words, own_contract
 from keystone.plans.template import new_plan
 from keystone.project.project import Project, open_project
 from keystone.stages import documents
@@ -28,6 +29,7 @@ from keystone.stages.seal import base_of, gather_past, sealed_baseline, static_l
 from keystone.store import disk, telemetry
 from keystone.store.blocks import load_block, save_block
 from keystone.store.history import flaky_so_far, latest_results, load_history
+from keystone.store.seal_records import publish
 from keystone.store.state_edit import update_state
 from keystone.text.clean import listed, one_line
 from keystone.vcs.history import head
@@ -35,11 +37,17 @@ from keystone.vcs.history import head
 
 def write_template(project: Project, title: str, file: str | None) -> str:
     """Returns the new plan's path. It never replaces a file."""
-    path = project.path_of(file) if file else "plan.md"
-    if (project.root / path).exists():
-        fix = "Edit it, or start another with `keystone plan new --file PATH`."
+    root, name = project.root, file_words(title)
+    has_own_path = name and (name == title or (root / "plan.md").exists())
+    path = project.path_of(file) if file else f"plans/{name}.md" if has_own_path else "plan.md"
+    if (root / path).exists():
+        fix = "Edit it, or start another with `keystone plan new NAME`."
         raise RefusedError(f"{path} exists already.", fix)
-    disk.replace_file(project.root / path, new_plan(one_line(title)).encode())
+    disk.replace_file(root / path, new_plan(one_line(title)).encode())
+    own = own_contract(root, path)
+    if own and project.with_plan(path).contract not in (None, own):  # that is an earlier plan's
+        disk.track_team_folders(root)
+        disk.replace_file(root / own, contract_edit.EMPTY.encode())
     if project.state:
         with disk.locked(project.root):
             update_state(project.root, {"artifacts.plan_document": path})
@@ -85,7 +93,7 @@ def link(project: Project, plan: str | None, links: Sequence[tuple[str, Link]]) 
         raise KeystoneError("A link is empty.", "Name a test, or give a command with `--run`.")
     defined = SourceIndex(_tests(project))
     notes = []
-    with _editing(project) as edit:
+    with _editing(project, plan) as edit:
         for criterion, each in rows:
             path = edit(partial(contract_edit.add_row, row=ContractRow(criterion.id, each)))
             notes.append(f"linked {criterion.id} to {each.target} in {path}")
@@ -116,7 +124,8 @@ def _waive(project: Project, test: str, reason: str, by: str | None) -> list[str
         path = edit(partial(contract_edit.add_waiver, waiver=waiver))
         if project.state:
             block = load_block(project.root)
-            save_block(project.root, replace(block, waivers=(*block.waivers, waiver)))
+            block = replace(block, waivers=(*block.waivers, waiver))
+            save_block(project.root, publish(project.root, block))
             event = Event("waive", telemetry.now(), "test-waived", block=block.id, actor=waiver.by)
             telemetry.append(project.root, asdict(replace(event, test=test, note=waiver.reason)))
     effect = ["it still runs and is shown, but fails nothing and proves nothing"]
@@ -124,13 +133,16 @@ def _waive(project: Project, test: str, reason: str, by: str | None) -> list[str
 
 
 @contextmanager
-def _editing(project: Project) -> Iterator[Callable[[Callable[[str], str]], str]]:
+def _editing(
+    project: Project, plan: str | None = None
+) -> Iterator[Callable[[Callable[[str], str]], str]]:
     """Edits the contract. An open block notes the entries, so that the next can clear them."""
+    plan = plan and project.path_of(plan)
     if project.state is None:
-        yield partial(documents.edit_contract, project)
+        yield partial(documents.edit_contract, project, plan=plan)
         return
     with disk.locked(project.root):
-        yield partial(documents.edit_contract, open_project(project.root))
+        yield partial(documents.edit_contract, open_project(project.root), plan=plan)
         block = load_block(project.root)
         if block.is_underway:
             contract = documents.read_agreement(open_project(project.root), None).contract

@@ -6,7 +6,7 @@ from pathlib import Path
 from keystone.ecosystems.sources.read import may_hold_tests, parse_tests
 from keystone.evidence import agreement as rules
 from keystone.evidence.linking import Linker, Past
-from keystone.gates.baseline import current_tests
+from keystone.gates.baseline import baseline_at, current_tests
 from keystone.gates.suites import find_suites
 from keystone.model.baseline import Baseline
 from keystone.model.block import Block, SealedCommand
@@ -67,6 +67,9 @@ def with_new_commands(
 
 
 def sealed_baseline(root: Path, block: Block) -> Baseline | None:
+    if block.seal and not block.seal.baseline:
+        base = base_of(root, block)
+        return baseline_at(root, base) if base else Baseline()
     return load_baseline(root, block.seal.baseline) if block.seal else None
 
 

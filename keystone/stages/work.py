@@ -17,10 +17,10 @@ from keystone.model.events import Event
 from keystone.model.outcomes import Step
 from keystone.model.receipt import Receipt
 from keystone.model.state import State
-from keystone.model.workflow import Decision, Workflow
+from keystone.model.workflow import Builtin, Decision, Workflow
 from keystone.project.project import Project, open_project
 from keystone.stages import freshness
-from keystone.store import disk, telemetry
+from keystone.store import disk, seal_records, telemetry
 from keystone.store.blocks import load_block, save_block
 from keystone.store.state import require_state
 from keystone.store.state_edit import update_state
@@ -104,6 +104,9 @@ def deciding(project: Project, since: Block | None = None) -> Iterator[Work]:
     require_state(project.root)
     with disk.locked(project.root):
         work = open_work(open_project(project.root))
+        if work.project.branch != project.branch:
+            cause = "Another branch was checked out meanwhile; nothing was recorded."
+            raise RefusedError(cause, f"Go back to {project.branch}, and run the command again.")
         if since is not None and _agreed(since) != _agreed(work.block):
             cause = "The plan was sealed or pinned again while the tests ran; nothing was recorded."
             raise RefusedError(cause, "Run the command again.")
@@ -130,6 +133,8 @@ def record(work: Work, entry: Entry) -> Step:
         block = replace(block, owed=tuple(dict.fromkeys((*block.owed, to))))
     confidence = _CONFIDENCE.get(entry.decision, 0.9)
     blocked = entry.decision == Decision.BLOCKED
+    if entry.stage in (Builtin.PLAN, Builtin.TEST_FIRST):
+        block = seal_records.publish(root, block)
     save_block(root, block)
     routing = {
         "current_stage": entry.stage,

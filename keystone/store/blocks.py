@@ -1,5 +1,6 @@
 """The current block's record, and its baseline."""
 
+from collections.abc import Container
 from pathlib import Path
 
 from msgspec import Struct
@@ -8,6 +9,7 @@ from keystone.errors import KeystoneError
 from keystone.model.baseline import Baseline
 from keystone.model.block import Block
 from keystone.store import layout, records
+from keystone.store.seal_records import with_news
 
 
 class _BaselineFile(Struct, frozen=True):
@@ -17,7 +19,7 @@ class _BaselineFile(Struct, frozen=True):
 
 def load_block(root: Path) -> Block:
     """An empty block until a stage has recorded one."""
-    return records.load(root, layout.BLOCK, Block) or Block()
+    return with_news(root, records.load(root, layout.BLOCK, Block) or Block())
 
 
 def save_block(root: Path, block: Block) -> None:
@@ -38,7 +40,7 @@ def save_baseline(root: Path, name: str, baseline: Baseline) -> None:
     records.save(root, f"{layout.BASELINES}/{name}.json", _BaselineFile(baseline), indent=False)
 
 
-def drop_other_baselines(root: Path, name: str) -> None:
+def drop_other_baselines(root: Path, needed: Container[str]) -> None:
     for path in (root / layout.BASELINES).glob("*.json"):
-        if path.stem != name:
+        if path.stem not in needed:
             path.unlink(missing_ok=True)

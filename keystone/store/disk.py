@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+from _thread import get_ident
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
@@ -23,6 +24,9 @@ _TRACK_SETTINGS = """\
 """
 # Until `init`, nothing of ours should show in `git status`, this file included.
 _TRACK_SETTINGS_QUIETLY = _TRACK_SETTINGS.replace("!.gitignore\n", "")
+_TRACK_FOLDERS = "!plans/\n!plans/*.md\n!plans/*.json\n!requirements/\n!requirements/*.json\n"
+
+_holders: set[tuple[str, int]] = set()  # each lock that this process holds, and in which thread
 
 
 @contextmanager
@@ -75,8 +79,21 @@ def make_home(root: Root, *, shared: bool = False) -> None:
     """Creates `.keystone/` and its ignore file, which git sees only when it is `shared`."""
     path = f"{root}/{layout.GITIGNORE}"
     wanted = _TRACK_SETTINGS if shared else _TRACK_SETTINGS_QUIETLY
-    if not os.path.exists(path) or (shared and _holds(path, _TRACK_SETTINGS_QUIETLY)):
-        replace_file(path, wanted.encode())
+    quiet = (_TRACK_SETTINGS_QUIETLY, _TRACK_SETTINGS_QUIETLY + _TRACK_FOLDERS)
+    if not os.path.exists(path) or (shared and _content(path) in quiet):
+        replace_file(path, (wanted + _TRACK_FOLDERS).encode())
+
+
+def track_team_folders(root: Root) -> None:
+    """An ignore file from the first release hides them. Each branch adds the same lines to it."""
+    make_home(root)
+    path = f"{root}/{layout.GITIGNORE}"
+    if "plans/" not in _content(path):
+        append_lines(path, _TRACK_FOLDERS.encode())
+
+
+def is_locked_here(root: Root) -> bool:
+    return (os.fspath(root), get_ident()) in _holders
 
 
 @contextmanager
@@ -89,6 +106,8 @@ def locked(root: Root) -> Iterator[None]:
             # Importing filelock costs more than a whole write, so it is loaded only to wait.
             if not _take_if_free(held.enter_context(open(path, "ab")).fileno()):
                 _wait_for(path, held)
+        _holders.add(holder := (os.fspath(root), get_ident()))
+        held.callback(_holders.discard, holder)
         yield
 
 
@@ -111,9 +130,9 @@ def _wait_for(path: str, held: ExitStack) -> None:
         raise KeystoneError(cause, "Let it finish or end it; don't delete the file.") from error
 
 
-def _holds(path: str, text: str) -> bool:
+def _content(path: str) -> str:
     with open(path, "rb") as file:
-        return file.read() == text.encode()
+        return file.read().decode(errors="replace")
 
 
 def _sync_folder(folder: str) -> None:

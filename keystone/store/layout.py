@@ -10,6 +10,10 @@ from keystone.errors import KeystoneError
 HOME = ".keystone"
 STATE = f"{HOME}/state.json"
 BLOCK = f"{HOME}/block.json"
+BRANCH = f"{HOME}/branch.json"
+PARKED = f"{HOME}/parked"
+PLANS = f"{HOME}/plans"
+REQUIREMENTS = f"{HOME}/requirements"
 PRODUCTS = f"{HOME}/products.json"
 LOCK = f"{HOME}/lock"
 BASELINES = f"{HOME}/baselines"
@@ -49,3 +53,7 @@ def nearest_root(start: Root) -> str:
 
 def has_state(root: Root) -> bool:
     return os.path.lexists(f"{root}/{STATE}")
+
+
+def seal_record(block: str) -> str:
+    return f"{PLANS}/{block}.json"

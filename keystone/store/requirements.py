@@ -7,13 +7,18 @@ from keystone.model.requirements import Delivery, Requirement
 from keystone.store import disk, layout, records
 from keystone.text.files import read_text
 
-FOLDER = f"{layout.HOME}/requirements"
+FOLDER = layout.REQUIREMENTS
 
 
 def load_deliveries(root: Path) -> dict[str, Delivery]:
     """By path, oldest first. People and git's filters may save them in any encoding."""
     paths = [f"{FOLDER}/{path.name}" for path in sorted((root / FOLDER).glob("*.json"))]
     return {x: records.decode(read_text(root / x, x).encode(), Delivery, x) for x in paths}
+
+
+def is_delivered(root: Path, block: str) -> bool:
+    """Whether a review, here or in another clone, has kept the block's requirements."""
+    return any((root / FOLDER).glob(f"{block}*.json"))
 
 
 def kept_requirements(root: Path, but: str | None = None) -> list[Requirement]:
@@ -26,6 +31,6 @@ def save_delivery(root: Path, delivery: Delivery, path: str | None = None) -> st
     """The caller holds the lock."""
     words = re.findall(r"[^\W_]{1,20}", delivery.title.lower())[:3]
     path = path or f"{FOLDER}/{'-'.join((delivery.block, *words))}.json"
-    disk.make_home(root)
+    disk.track_team_folders(root)
     records.save(root, path, delivery)
     return path

@@ -20,7 +20,7 @@ def init_state(root: Root, settings: Mapping[str, object]) -> bool:
         if layout.has_state(root):
             _set_and_log(root, settings)
             return False
-        _write(root, fresh)
+        write_values(root, fresh)
         return True
 
 
@@ -33,7 +33,7 @@ def set_by_hand(root: Root, changes: Mapping[str, object]) -> None:
 
 def update_state(root: Root, changes: Mapping[str, object]) -> None:
     """For a stage, which holds the lock and logs its own decision."""
-    _write(root, with_changes(read_values(root), changes))
+    write_values(root, with_changes(read_values(root), changes))
 
 
 def with_changes(values: Values, changes: Mapping[str, object]) -> Values:
@@ -72,7 +72,7 @@ def _set_and_log(root: Root, changes: Mapping[str, object]) -> None:
     if not changes:
         return
     after = with_changes(before, changes)
-    _write(root, after)
+    write_values(root, after)
     moved = [key for key in state_keys.ROUTING_KEYS if lookup(before, key) != lookup(after, key)]
     if moved:
         event = {
@@ -86,7 +86,7 @@ def _set_and_log(root: Root, changes: Mapping[str, object]) -> None:
         telemetry.append(root, event)
 
 
-def _write(root: Root, values: Values) -> None:
+def write_values(root: Root, values: Values) -> None:
     data = (to_json(values) + "\n").encode()
     if len(data) > MAX_FILE_BYTES:
         cause = f"{layout.STATE} would pass its limit of {MAX_FILE_BYTES >> 20} MiB."

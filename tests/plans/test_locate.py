@@ -21,7 +21,7 @@ def test_the_stated_path_comes_first_if_it_exists(tmp_path):
 def test_any_letter_case_but_never_a_folder(tmp_path):
     write(tmp_path, "plan.md/x", ".keystone/Writing-Plan.MD", "TEST_CONTRACT.md")
     assert find_plan(tmp_path, None) == ".keystone/Writing-Plan.MD"
-    assert find_contract(tmp_path, None) == "TEST_CONTRACT.md"
+    assert find_contract(tmp_path, None, None) == "TEST_CONTRACT.md"
 
 
 def test_nothing_there(tmp_path):

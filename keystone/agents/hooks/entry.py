@@ -9,6 +9,7 @@ from keystone.agents.hooks.session import Session
 from keystone.agents.hosts.protocol import PRE_TOOL, STAGE_VARIABLES, START, STOP, Host, Json
 from keystone.agents.hosts.registry import HOSTS
 from keystone.errors import EXIT_OK
+from keystone.project.branches import follow_branch
 from keystone.store import layout
 
 _OTHER_NAMES = {
@@ -97,6 +98,7 @@ def _stop(host: Host, event: Event, root: str) -> Json | None:
 
 def _has_open_block(root: str) -> bool:
     """Asked of the block's record, since anyone may set the state to `done`."""
+    follow_branch(root)
     try:
         with open(f"{root}/{layout.BLOCK}", "rb") as file:
             return not json.load(file)["closed"]

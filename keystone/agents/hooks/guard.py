@@ -36,7 +36,8 @@ def _check_write(path: str, event: Event) -> None:
         if not found or not _is_in_use(found[1]):
             continue
         root, name = found[1], (found[2] or "").lower()
-        if "/" in name or not name.endswith(_DOCUMENTS):
+        is_contract = re.fullmatch(r"plans/[^/]+\.md", name)
+        if ("/" in name and not is_contract) or not name.endswith(_DOCUMENTS):
             cause = f"{spelling[len(root) + 1 :]} holds records that only Keystone writes."
             raise RefusedError(cause, _RECORD_FIX)
         if name == _CONFIG:

@@ -39,13 +39,14 @@ class ActiveStep(Struct, frozen=True):
         env_files = git.env_files(top)
         private.store(top, env_files)
         baseline = f"{layout.BASELINES}/{seal.baseline}.json"
+        of_block = (layout.seal_record(run.block), layout.BLOCK, layout.STATE)
         before = Checkpoint(
             run.id,
             len(run.rows),
             stage,
             str(private.folder),
             {path: stamp(top / path) for path in env_files},
-            loop.copy_files(root, layout.GITIGNORE, baseline, layout.BLOCK, layout.STATE),
+            loop.copy_files(root, layout.GITIGNORE, baseline, *of_block, layout.BRANCH),
             loop.copy_files(root, *settings_of(project)),
             loop.copy_files(root, project.plan_file, project.contract),
             concessions(read_agreement(project, project.plan)),

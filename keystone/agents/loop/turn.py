@@ -99,8 +99,9 @@ class Turn(Struct, frozen=True):
             if overlay and self._is_worse(receipt):
                 return replace(self._taken_back(StepStatus.UNDONE, receipt), description=said)
             return Outcome(status, said, commit, commit, receipt)
+        commit = self.step.commit()  # with the pins
         if shortcuts(receipt):  # a person changed a pinned test, and it has been pinned again
-            commit, receipt = self.step.commit(), checks.measure(self.root, self.progress)
+            receipt = checks.measure(self.root, self.progress)
         said = "; ".join((*pinned.notes, *aside))
         return Outcome(status, said, commit, commit, receipt, new_baseline=True)
 

@@ -11,6 +11,7 @@ from keystone.machine.load import BUILT_IN
 from keystone.model.config import CONFIG_FILE
 from keystone.project.project import Project
 from keystone.store.products import load_products
+from keystone.store.seal_records import record_paths
 from keystone.vcs.branch import edited_files, is_env_file, new_files
 from keystone.vcs.files import CACHE_FOLDERS
 from keystone.vcs.fingerprint import stamp
@@ -41,7 +42,8 @@ class Worktree(Struct, frozen=True):
     def of(cls, project: Project, ignored: Collection[str] = ()) -> "Worktree":
         """What is `ignored` stays private, even after a step has edited the ignore rules."""
         root, top = project.root, repository_of(project.root)
-        documents = _from_top(root, top, filter(None, (project.plan_file, project.contract)))
+        named = filter(None, (project.plan_file, project.contract))
+        documents = _from_top(root, top, (*named, *record_paths(root)))
         return cls(root, top, documents, _from_top(root, top, settings_of(project)).union(ignored))
 
     def changes(self) -> set[str]:

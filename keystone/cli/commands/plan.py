@@ -36,14 +36,19 @@ def brief(context: typer.Context, root: Root = None, as_json: Json = False) -> N
 
 @command.command()
 def new(
-    title: Annotated[str, typer.Argument(metavar="[TITLE]", help="What the work is called.")] = "",
-    file: Annotated[str | None, typer.Option(metavar="PATH", help="Else plan.md.")] = None,
+    title: Annotated[
+        str,
+        typer.Argument(metavar="[NAME]", help="`bulk-discount` writes plans/bulk-discount.md."),
+    ] = "",
+    file: Annotated[str | None, typer.Option(metavar="PATH", help="Where to write it.")] = None,
     root: Root = None,
     as_json: Json = False,
 ) -> None:
     """Write a plan to fill in."""
-    path = plan.write_template(open_project(root), title, file)
-    text = f"wrote {path}\nnext: fill in its criteria, then `keystone plan approve`"
+    project = open_project(root)
+    path = plan.write_template(project, title, file)
+    naming = "" if project.state or path == "plan.md" else f" --plan {path}"
+    text = f"wrote {path}\nnext: fill in its criteria, then `keystone plan approve{naming}`"
     show(text, {"path": path}, as_json=as_json)
 
 

@@ -8,6 +8,7 @@ from keystone.cli import state_access
 from keystone.cli.options import Json, Root
 from keystone.cli.output import show
 from keystone.errors import KeystoneError
+from keystone.project.branches import follow_branch
 from keystone.store import layout, state_keys
 from keystone.store.state import read_values
 from keystone.store.state_edit import init_state
@@ -20,6 +21,7 @@ def init(root: Root = None, as_json: Json = False) -> None:
     """Create the state unless it exists, and print its path."""
     folder = layout.find_root(root)
     created = init_state(folder, {})
+    follow_branch(folder)
     path = f"{folder}/{layout.STATE}"
     show(path, {"path": path, "created": created}, as_json=as_json)
 

@@ -96,7 +96,7 @@ def gather(project: Project, request: Request) -> Inputs:
     suites = suites_under_seal(project, block, kinds, request.test_command)
     base = merge_base(root, request.base) if request.base else None
     at_base = documents.agreement_at(project, plan, base) if base and not block.seal else None
-    left_over = documents.left_over(at_base, written) if at_base else Contract()
+    left_over = documents.left_over(root, at_base, written) if at_base else Contract()
     binding = Binding(
         plan=plan,
         spec=spec_path,

@@ -34,7 +34,8 @@ def map_criteria(
         return read_text(inputs.project.root / path, path).split("\n")
 
     def with_absence(criterion: Criterion, result: CriterionResult) -> CriterionResult:
-        path = inputs.binding.plan if criterion.id in planned else inputs.project.contract
+        plan = inputs.binding.plan
+        path = plan if criterion.id in planned else inputs.project.contract_of(plan)
         if (
             result.result is not Met.NO_COVERAGE
             or result.citations
