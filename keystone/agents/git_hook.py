@@ -5,16 +5,20 @@ import re
 import shlex
 import sys
 from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from keystone.errors import KeystoneError, RefusedError
 from keystone.gates.memos import HOOK, KEPT_HOOK, full_run, stale_gate
+from keystone.model.config import CONFIG_FILE
 from keystone.project.project import open_project
 from keystone.store import disk
+from keystone.store.config import load_config
 from keystone.store.history import HISTORY
 from keystone.text.patterns import regex
 from keystone.vcs.git import ask, git, top_level
 from keystone.vcs.history import head, resolve
+from keystone.vcs.trunk import TRUNKS
 
 _TEMPLATE = Path(__file__).with_name("pre-push.sh")
 _MARK = b"# keystone-pre-push: "
@@ -80,12 +84,20 @@ def python_of(hook: Path) -> str:
 
 def pre_push(root: Path, stdin_text: str) -> None:
     """`stdin_text` is what git gives the hook. Raises `RefusedError`."""
+    guarded = load_config(root).guarded_branches
     for ref, commit in _pushed(root, stdin_text):
+        is_branch = not ref.startswith("refs/")
+        if is_branch and guarded and not any(fnmatchcase(ref, each) for each in guarded):
+            continue
         why = stale_gate(open_project(root), commit)
         if why and all(stale_gate(open_project(other), commit) for other in _in_worktrees(root)):
             first = "" if commit == head(root) else f"Check out {commit[:7]}, then "
             command = full_run(open_project(root))
             fix = f"{first}run `{command}` with everything committed, and push again."
+            if is_branch and not guarded and ref not in TRUNKS:
+                fix += (
+                    f' To push unfinished work, set `[push] branches = ["main"]` in {CONFIG_FILE}.'
+                )
             raise RefusedError(f"{ref} was not pushed. {why}", fix[0].upper() + fix[1:])
 
 

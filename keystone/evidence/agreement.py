@@ -1,7 +1,7 @@
 """What a plan and its contract say together, and whether that has moved."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
 
@@ -24,7 +24,11 @@ class Agreement(Struct, frozen=True, dict=True):
 
     @property
     def planned(self) -> tuple[Criterion, ...]:
-        return self.plan.criteria if self.plan else ()
+        return tuple(x for x in self.plan.criteria if not x.later) if self.plan else ()
+
+    @property
+    def later(self) -> tuple[Criterion, ...]:
+        return tuple(x for x in self.plan.criteria if x.later) if self.plan else ()
 
     @cached_property
     def criteria(self) -> tuple[Criterion, ...]:
@@ -53,7 +57,7 @@ class Agreement(Struct, frozen=True, dict=True):
 
 
 def inconsistencies(agreement: Agreement) -> list[Reason]:
-    uses = Counter(each.id.casefold() for each in agreement.criteria)
+    uses = Counter(each.id.casefold() for each in (*agreement.criteria, *agreement.later))
     twice = sorted({each.id for each in agreement.criteria if uses[each.id.casefold()] > 1})
     named = {row.criterion for row in agreement.contract.rows}
     unknown = sorted(name for name in named if name.casefold() not in uses)
@@ -79,7 +83,8 @@ def differences(
     for old in before:
         new = current.get(old.id)
         if new is None:
-            found[old.id] = "was removed"
+            is_later = any(each.id == old.id for each in now.later)
+            found[old.id] = "was left for later" if is_later else "was removed"
         elif _wording(new) != _wording(old):
             found[old.id] = "was reworded" if new.text != old.text else "has other tags"
         elif lost := [x for x in _dropped(old, new) if not is_renamed(x, new)]:
@@ -146,6 +151,14 @@ def without(contract: Contract, entries: Contract) -> Contract:
         tuple(waiver for waiver in contract.waivers if waiver not in entries.waivers),
         None if contract.exception == entries.exception else contract.exception,
     )
+
+
+def setting_aside(agreement: Agreement, ids: Collection[str]) -> Agreement:
+    """As if these criteria were tagged (later)."""
+    if not (ids and (plan := agreement.plan)):
+        return agreement
+    criteria = tuple(replace(x, later=True) if x.id in ids else x for x in plan.criteria)
+    return replace(agreement, plan=replace(plan, criteria=criteria))
 
 
 def must_fail_first(criterion: Criterion) -> bool:

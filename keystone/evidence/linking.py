@@ -12,6 +12,7 @@ from keystone.evidence.matching import TestIndex, match_sources, plain_name
 from keystone.model.baseline import Pin
 from keystone.model.block import IdLink
 from keystone.model.plans import Criterion, Link, LinkKind
+from keystone.model.requirements import KeptTest
 from keystone.model.results import Status, TestResult
 from keystone.model.sources import SourceTest, TestFile
 
@@ -26,6 +27,9 @@ class Past(Struct, frozen=True):
     baseline_tests: tuple[SourceTest, ...] = ()
     baseline_ids: Collection[str] | None = None
     criteria: Mapping[str, str] = {}  # the base's, as texts by id
+    others_tests: tuple[SourceTest, ...] = ()  # those that a merge or a rebase has brought
+    others_files: frozenset[str] = frozenset()  # likewise, unless this work has edited them
+    delivered: Mapping[str, tuple[KeptTest, ...]] = {}  # by criterion, what proved it earlier
 
 
 class TestLink(Struct, frozen=True):
@@ -85,7 +89,10 @@ class Linker:
         found = [*named, *self._carriers.get(criterion.id, ())]
         seen = {source.key for link in found for source in link.sources}
         pinned = (now for pin in self._pins[criterion.id] for now in self.today(pin.test))
-        return (*found, *(self._link(test) for test in pinned if test.key not in seen))
+        found += (self._link(test) for test in pinned if test.key not in seen)
+        earlier = (self._kept(test) for test in self._past.delivered.get(criterion.id, ()))
+        seen = {source.key for link in found for source in link.sources}
+        return (*found, *(x for x in earlier if x and seen.isdisjoint(s.key for s in x.sources)))
 
     def today(self, test: SourceTest) -> tuple[SourceTest, ...]:
         """What has become of an earlier test: itself, or its body under a new name."""
@@ -124,6 +131,15 @@ class Linker:
         moved = tuple(now for test in self._former.named(name) for now in self.today(test))
         return TestLink(name, moved, tuple(r for now in moved for r in self._results_of[now.key]))
 
+    def _kept(self, test: KeptTest) -> TestLink | None:
+        """None for one that is gone, since the baseline comparison judges a loss."""
+        if not test.body:
+            results = self.ran.named(test.name)
+            return TestLink(test.name, (), results) if results else None
+        same_body = (each for each in self.tests if each.body == test.body)
+        today = self._by_key.get(test.name) or next(same_body, None)
+        return self._link(today) if today else None
+
     def _apart(self, link: TestLink) -> list[TestLink]:
         """Tests that share a name are a link each, so that none can stand in for another."""
         name = plain_name(link.name)
@@ -159,6 +175,8 @@ class Linker:
         old |= {
             (x.criterion, x.body) for x in self._past.retired if texts.get(x.criterion) != x.text
         }
+        for test in self._past.others_tests:
+            old |= {(x, y) for x in finder.ids_in(test.labels) for y in (test.body, test.key)}
         carriers = defaultdict(list)
         for test in self.candidates:
             for name in finder.ids_in(test.labels):
@@ -183,13 +201,15 @@ class Linker:
 
     def _is_new(self, result_id: str, file: str | None) -> bool:
         past = self._past
+        if file in past.others_files:
+            return False
         if past.baseline_ids is not None and past.changed is not None:
             return result_id not in past.baseline_ids
         return past.changed is None or file in past.changed
 
     @cached_property
     def _at_base(self) -> set[tuple[str, str]]:
-        return {(test.key, test.body) for test in self._past.base_tests}
+        return {(x.key, x.body) for x in (*self._past.base_tests, *self._past.others_tests)}
 
     @cached_property
     def _pins(self) -> dict[str, list[Pin]]:

@@ -54,9 +54,12 @@ def record_baseline(root: Path, commit: str | None, runs: Sequence[SuiteRun]) ->
     )
 
 
-def baseline_at(root: Path, commit: str, known: Iterable[TestFile] = ()) -> Baseline:
+def baseline_at(
+    root: Path, commit: str, known: Iterable[TestFile] = (), only: Iterable[str] | None = None
+) -> Baseline:
     """The sources in a commit. A file that is the same as one in `known` is not parsed again."""
-    paths = [x for x in sorted(files_at(root, commit)) if may_hold_tests(x) or may_hold_settings(x)]
+    present = files_at(root, commit) if only is None else only
+    paths = [x for x in sorted(present) if may_hold_tests(x) or may_hold_settings(x)]
     earlier = {file.path: file for file in known}
     files: list[TestFile] = []
     settings: list[Setting] = []

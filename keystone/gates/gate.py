@@ -117,7 +117,7 @@ def _run(
 
     def unit() -> GateResult:
         result = run_unit(executor, suites, scope.selections, scope.since)
-        if not (project.contract and any(run.counts.failed for run in result.runs)):
+        if not any(run.counts.failed for run in result.runs):
             return result
         from keystone.gates.waivers import (
             gate_excuses,

@@ -18,11 +18,14 @@ from keystone.model.block import Block
 from keystone.model.gates import Gate, GateResult
 from keystone.model.plans import Waiver
 from keystone.plans.contract import parse_contract, read_contract
+from keystone.plans.locate import find_contract
 from keystone.project.project import Project
+from keystone.store import layout
 from keystone.store.blocks import load_baseline, load_block
 from keystone.store.history import flaky_so_far
 from keystone.text.clean import listed
 from keystone.text.files import decode
+from keystone.vcs.changes import differing_files
 from keystone.vcs.history import read_blobs
 
 
@@ -31,18 +34,26 @@ def excuses_of(root: Path, waivers: Sequence[Waiver], baseline: Baseline | None)
     return Excuses(waivers, baseline.results if baseline else None, flaky)
 
 
+def added_waivers(project: Project, commit: str) -> tuple[Waiver, ...]:
+    """In any plan's contract. One that the commit holds excused an earlier change, not this one."""
+    root = project.root
+    own = sorted(f"{layout.PLANS}/{path.name}" for path in (root / layout.PLANS).glob("*.md"))
+    paths = [*filter(None, (project.contract, find_contract(root, None, None))), *own]
+    paths = differing_files(root, commit, list(dict.fromkeys(paths)))
+    then = read_blobs(root, commit, paths).items() if paths else ()
+    spent = {x for path, data in then for x in parse_contract(decode(data, path), path).waivers}
+    return tuple(x for path in paths for x in read_contract(root, path).waivers if x not in spent)
+
+
 def gate_excuses(project: Project, start: str | None, is_base: bool) -> Excuses:
     """With no seal to say what failed before, only the change's own waivers excuse a failure."""
     root, path = project.root, project.contract
-    if not path:
-        return Excuses()
     block = load_block(root) if project.state else Block()
-    waivers = in_force(read_contract(root, path).waivers, block, project.config)
-    if start and not block.seal:
-        then = read_blobs(root, start, [path]).get(path, b"")
-        spent = parse_contract(decode(then, path), path).waivers
+    waivers = read_contract(root, path).waivers if path else ()
+    if start and (is_base or not block.seal):
         lasting = [each for each in waivers if each.reason.endswith(FLAKY) and not is_base]
-        waivers = tuple(each for each in waivers if each not in spent or each in lasting)
+        waivers = tuple(dict.fromkeys((*lasting, *added_waivers(project, start))))
+    waivers = in_force(waivers, block, project.config)
     name = block.seal and block.seal.baseline
     baseline = load_baseline(root, name) if name and waivers else None
     return excuses_of(root, waivers, baseline)

@@ -37,5 +37,6 @@ class Config(Struct, frozen=True):
     frontend_paths: tuple[str, ...] = ()  # gate.frontend: likewise
     review_needs_gate: bool = False  # review.require_gate
     agents_need_gate: bool = True  # agents.require_gate
+    guarded_branches: tuple[str, ...] = ()  # push.branches: patterns; none stands for all
     fleet_setup: str = ""  # fleet.setup: the command that prepares a job's worktree
     reserved: tuple[str, ...] = ()  # agents.reserve: of `approve`, `waive` and `review`

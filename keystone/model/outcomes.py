@@ -47,6 +47,7 @@ class Status(Struct, frozen=True):
     criteria: tuple[CriterionLine, ...]
     escalate: bool
     controlled_exception: bool
+    shared_review: str | None = None  # what a review in another clone decided
 
 
 class Failure(Struct, frozen=True):

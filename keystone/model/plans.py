@@ -29,6 +29,7 @@ class Criterion(Struct, frozen=True):
     manual: bool = False
     minor: bool = False
     links: tuple[Link, ...] = ()
+    later: bool = False  # it is shown, and not required yet
 
 
 class Plan(Struct, frozen=True):

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from keystone.model.citations import Citation
 from keystone.model.conformance import Conformance
-from keystone.model.plans import Waiver
+from keystone.model.plans import Criterion, Waiver
 from keystone.model.results import Counts, LoadError, TestResult
 from keystone.model.strength import Strength
 from keystone.model.verdict import Finding, Reason, Result
@@ -98,4 +98,5 @@ class Receipt(Struct, frozen=True):
     implementer: str = ""
     duration: float = 0.0
     origin: str | None = None  # the clone that it was pulled from; None when made here
+    later: tuple[Criterion, ...] = ()  # shown, and not required
     version: int = 1

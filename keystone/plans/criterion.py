@@ -10,7 +10,7 @@ from keystone.plans.links import is_only_link, links_in
 from keystone.plans.markdown import Block, Fence, Item, Paragraph, written_text
 from keystone.text.patterns import regex
 
-_TAG = r"(?:keep|manual|minor)"
+_TAG = r"(?:keep|manual|minor|later)"
 _TAGS = rf"[(（] ?{_TAG}(?:[,、/ ]+{_TAG}){{0,2}} ?[)）]"
 _OPENING_TAGS = regex(rf"(?i)(?:{_TAGS} ?){{1,3}}[:：]? ?")
 _CLOSING_TAGS = regex(rf"(?i)(?: ?{_TAGS}){{1,3}}(?=[.。]?$)")
@@ -33,6 +33,7 @@ def make_criterion(opening: str, line: int, details: tuple[Block, ...] = ()) -> 
         keep="keep" in tags,
         manual="manual" in tags,
         minor="minor" in tags,
+        later="later" in tags,
         links=tuple(dict.fromkeys(links)),
     )
 

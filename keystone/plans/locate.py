@@ -36,6 +36,7 @@ _TOOLS_PLANS = (
 )
 _NOT_PLANS = (".conformance.md", ".verification.md", "readme.md", "template.md")
 MAX_LIKELY = 5
+NAMED_PLANS = "plans"  # where `plan new NAME` writes
 OWN_CONTRACTS = ".keystone/plans"
 
 

@@ -14,7 +14,8 @@ docstring, or add a line under it:
 - C2: The command prints its version
   - run: `python -m slug --version`
 
-End a criterion with (keep) if it holds already, or with (manual) if no test can show it.
+End a criterion with (keep) if it holds already, with (manual) if no test can show it, or with
+(later) to leave it for another slice of the work.
 -->
 
 - C1: [what must be true when this work is done]

@@ -14,7 +14,7 @@ from keystone.plans.locate import plan_file
 from keystone.store import layout
 from keystone.store.blocks import load_block, save_block
 from keystone.store.parked import load_parked
-from keystone.store.requirements import is_delivered
+from keystone.store.requirements import delivery_paths
 from keystone.store.seal_records import read_records, record_paths
 from keystone.store.state import read_values
 from keystone.store.state_edit import update_state
@@ -30,7 +30,7 @@ def open_records(root: Path, block: Block) -> list[SealRecord]:
     """Those that are not approved yet and could go on here, the latest first."""
     known = layout.seal_record(block.id) if block.id and block.seal else ""
     paths = [] if block.is_underway else [path for path in record_paths(root) if path > known]
-    found = read_records(root, (x for x in paths if not is_delivered(root, Path(x).stem)))
+    found = read_records(root, (x for x in paths if not delivery_paths(root, Path(x).stem)))
     return [each for each in found if (root / plan_file(root, each.seal.plan)).is_file()]
 
 
@@ -60,7 +60,7 @@ def take_over(root: Path, found: SealRecord) -> Block:
     block = Block(found.block, seal=seal, branch=current_branch(root), tests_ran=True)
     block = found.applied_to(block)
     stage, decision = Builtin.PLAN, Decision.BLOCK_DEFINED
-    if seal.pins or found.seen_red:
+    if seal.pins or seal.pinned_files:
         stage, decision = Builtin.TEST_FIRST, Decision.CONTRACT_READY
     save_block(root, block)
     state = {

@@ -50,6 +50,7 @@ def sections(receipt: Receipt) -> dict[str, list[str]]:
     entries = {
         REASONS: [_joined(phrases.reason_line(r), " — fix: ", r.fix) for r in receipt.reasons],
         "Failed tests": [_joined(test.id, ": ", test.message) for test in failed],
+        "Left for later": [f"{each.id}: {each.text}" for each in receipt.later],
         "Waivers": [_joined(phrases.waiver_line(w), " — ", w.by) for w in receipt.waivers],
         "Controlled exception": [receipt.exception] if receipt.exception else [],
         "Findings": [phrases.finding_line(finding) for finding in receipt.findings],

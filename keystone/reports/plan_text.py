@@ -7,7 +7,7 @@ from keystone.model.outcomes import Gap
 from keystone.model.plans import Criterion, Plan
 from keystone.text.clean import counted, listed, one_line
 
-_TAGS = ("keep", "manual", "minor")
+_TAGS = ("keep", "manual", "minor", "later")
 
 
 def plan_text(plan: Plan, criteria: Sequence[Criterion]) -> str:

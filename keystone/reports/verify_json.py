@@ -38,6 +38,7 @@ def verify_document(receipt: Receipt) -> Document:
         "block": receipt.block,
         "run": receipt.id,
         "strength": strength_document(receipt.strength),
+        "later": [{"id": each.id, "text": each.text} for each in receipt.later],
     }
 
 

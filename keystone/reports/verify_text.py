@@ -32,6 +32,8 @@ def verification_text(done: Verification) -> str:
 
 def _headline(receipt: Receipt) -> str:
     verdict = receipt.result.upper() + (f" ({receipt.reasons[0].code})" if receipt.reasons else "")
+    if not receipt.criteria and receipt.counts.total:
+        return f"{verdict}: this change has no plan; {phrases.tally(receipt.counts)}"
     if not receipt.criteria:
         return f"{verdict}: nothing was run"
     met = sum(each.result is Met.PASS for each in receipt.criteria)
@@ -73,6 +75,7 @@ def _disclosures(receipt: Receipt) -> list[str]:
     conformance = receipt.conformance
     accepted = [x for x in conformance.unreconciled if x.disposition is Disposition.ACCEPTED]
     kinds = {
+        "later": [f"{each.id}: {each.text}" for each in receipt.later],
         "exception": [receipt.exception] if receipt.exception else [],
         "waived": list(map(phrases.waiver_line, receipt.waivers)),
         "conformance": [conformance.not_assessed] if receipt.binding.spec else [],

@@ -43,6 +43,7 @@ def status_text(status: Status) -> str:
         f"plan: {status.plan or 'none'}",
         *capped([_criterion(each) for each in status.criteria], _MOST_ITEMS),
         f"evidence: {status.evidence}. {status.detail}",
+        *([one_line(f"review: {status.shared_review}", 500)] if status.shared_review else []),
         *(["under a controlled exception"] if status.controlled_exception else []),
         *(["escalate: a person should look at this work"] if status.escalate else []),
         next_line(status.next_skill, status.next_command),

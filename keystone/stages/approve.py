@@ -93,6 +93,9 @@ def approve(project: Project, asked: Approval, progress: Progress | None = None)
         if agreement.contract.exception and not seal.exception:
             stale = replace(stale, exception=agreement.contract.exception)
             notes.append("an exception counts only when given with `--controlled-exception`")
+        notes += (
+            [f"left for later: {listed([x.id for x in found.later], 8)}"] if found.later else []
+        )
         notes += section_lines(agreement.plan) if agreement.plan else []
         notes += _update_contract(project, work.block, stale, seal.exception)
         state = {
@@ -164,7 +167,7 @@ def _earlier_entries(project: Project, block: Block, now: rules.Agreement) -> Co
 def _orphaned_rows(block: Block, now: rules.Agreement) -> Contract:
     """The links of the criteria that an amendment drops."""
     sealed = {each.id.casefold() for each in block.seal.criteria} if block.seal else set()
-    dropped = sealed - {each.id.casefold() for each in now.criteria}
+    dropped = sealed - {each.id.casefold() for each in (*now.criteria, *now.later)}
     return Contract(tuple(row for row in now.contract.rows if row.criterion.casefold() in dropped))
 
 

@@ -63,6 +63,9 @@ def lack_of_plan(
     if plan.unfilled:
         detail = f"{plan.path} is an unfilled template"
         return Reason(Code.NO_CRITERIA, detail, "Replace its placeholders with real criteria.")
+    if plan.criteria:
+        detail = f"every criterion in {plan.path} is left for later"
+        return Reason(Code.NO_CRITERIA, detail, "Remove (later) from those that this work meets.")
     if plan.tasks:
         fix = f"Choose one with `{plan.path}#ID`: {listed(plan.tasks, 12)}."
         return Reason(Code.NO_CRITERIA, f"{plan.path} holds tasks, and none was chosen", fix)

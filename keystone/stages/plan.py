@@ -20,12 +20,12 @@ from keystone.model.outcomes import Gap
 from keystone.model.plans import ContractRow, Link, LinkKind, Waiver
 from keystone.model.sources import SourceTest
 from keystone.plans import contract_edit
-from keystone.plans.locate import file_words, own_contract
+from keystone.plans.locate import NAMED_PLANS, file_words, own_contract
 from keystone.plans.template import new_plan
 from keystone.project.project import Project, open_project
 from keystone.stages import documents
 from keystone.stages.requirements import cost_of_waiving
-from keystone.stages.seal import base_of, gather_past, sealed_baseline, static_linker
+from keystone.stages.seal import gather_past, sealed_baseline, static_linker
 from keystone.store import disk, telemetry
 from keystone.store.blocks import load_block, save_block
 from keystone.store.history import flaky_so_far, latest_results, load_history
@@ -39,7 +39,9 @@ def write_template(project: Project, title: str, file: str | None) -> str:
     """Returns the new plan's path. It never replaces a file."""
     root, name = project.root, file_words(title)
     has_own_path = name and (name == title or (root / "plan.md").exists())
-    path = project.path_of(file) if file else f"plans/{name}.md" if has_own_path else "plan.md"
+    path = (
+        project.path_of(file) if file else f"{NAMED_PLANS}/{name}.md" if has_own_path else "plan.md"
+    )
     if (root / path).exists():
         fix = "Edit it, or start another with `keystone plan new NAME`."
         raise RefusedError(f"{path} exists already.", fix)
@@ -62,9 +64,8 @@ def gaps(project: Project, plan: str | None) -> list[Gap]:
         block = Block(retired_links=(*block.retired_links, *block.id_links))
     linker = static_linker(project, block, agreement)
     tests = _tests(project)
-    start = base_of(project.root, block) or head(project.root)
-    past = gather_past(project.root, block, None, start)
-    old = {(test.key, test.body) for test in past.base_tests}
+    past = gather_past(project.root, block, None, head(project.root))
+    old = {(test.key, test.body) for test in (*past.base_tests, *past.others_tests)}
     changed = {
         test.key
         for test in tests
@@ -165,7 +166,7 @@ def _unknown(project: Project, names: Sequence[str]) -> list[str]:
         return []
     past = gather_past(project.root, block, baseline)
     tests = (*past.baseline_tests, *past.base_tests, *(p.test for p in past.pins), *_tests(project))
-    index, ids = SourceIndex(tests), (*(baseline.results or ()), WHOLE_SUITE)
+    index, ids = SourceIndex((*tests, *past.others_tests)), (*(baseline.results or ()), WHOLE_SUITE)
     return [name for name in names if not (index.named(name) or any(name in x for x in ids))]
 
 

@@ -14,6 +14,8 @@ from keystone.model.commands import Kind, Source, Suite
 from keystone.model.sources import TestFile
 from keystone.project.project import Project
 from keystone.stages.documents import read_agreement
+from keystone.stages.slices import delivered
+from keystone.stages.start import Start
 from keystone.store.blocks import load_baseline
 from keystone.text.digest import digest
 from keystone.text.secrets import mask, secret_values
@@ -67,22 +69,28 @@ def with_new_commands(
 
 
 def sealed_baseline(root: Path, block: Block) -> Baseline | None:
-    if block.seal and not block.seal.baseline:
-        base = base_of(root, block)
-        return baseline_at(root, base) if base else Baseline()
-    return load_baseline(root, block.seal.baseline) if block.seal else None
-
-
-def base_of(root: Path, block: Block) -> str | None:
-    """HEAD at approval, unless a rebase and git's clean-up have since removed that commit."""
-    return resolve(root, block.seal.base) if block.seal and block.seal.base else None
+    """A block from another clone has the sources of its base, and no results."""
+    seal = block.seal
+    if seal is None:
+        return None
+    if seal.baseline:
+        return load_baseline(root, seal.baseline)
+    base = seal.base and resolve(root, seal.base)
+    return baseline_at(root, base) if base else Baseline()
 
 
 def gather_past(
-    root: Path, block: Block, baseline: Baseline | None, base: str | None = None
+    root: Path,
+    block: Block,
+    baseline: Baseline | None,
+    base: str | None = None,
+    agreement: rules.Agreement | None = None,
+    start: Start | None = None,
 ) -> Past:
-    """`base` is where the work started, for a caller that knows; else it is the seal's."""
-    base = base or base_of(root, block)
+    """`base` is where the work started, if the seal does not say."""
+    start = start or Start(root, block)
+    base = start.sealed or base
+    kept = delivered(root, agreement, start.commit or base) if agreement else {}
     sealed_files: Sequence[TestFile] = baseline.files if baseline else ()
     changed, base_files = None, sealed_files if block.seal and block.seal.base else ()
     if base:
@@ -94,9 +102,12 @@ def gather_past(
         changed,
         tuple(test for file in base_files for test in file.tests),
         block.retired_links,
-        block.seal.pins if block.seal else (),
+        start.pins,
         tuple(test for file in sealed_files for test in file.tests),
         baseline.results if baseline else None,
+        others_tests=start.others_tests(),
+        others_files=start.others_files(),
+        delivered={name: each.tests for name, each in kept.items() if not each.retired},
     )
 
 
@@ -106,7 +117,8 @@ def static_linker(
     """Links as the sources show them, with nothing run."""
     baseline = sealed_baseline(project.root, block)
     files = current_tests(project.root, baseline.files if baseline else ())
-    return Linker(agreement.criteria, files, gather_past(project.root, block, baseline, base))
+    past = gather_past(project.root, block, baseline, base, agreement)
+    return Linker(agreement.criteria, files, past)
 
 
 def changes_since_seal(

@@ -3,14 +3,16 @@
 from collections.abc import Iterable
 
 from keystone.machine.position import command_for, next_stage
+from keystone.model.block import ELSEWHERE, Block
 from keystone.model.outcomes import CriterionLine, Status
 from keystone.model.plans import Criterion
 from keystone.model.receipt import Receipt
 from keystone.model.verdict import Result
-from keystone.model.workflow import Builtin
+from keystone.model.workflow import DONE, Builtin, Decision
 from keystone.project.project import Project
 from keystone.stages import freshness
 from keystone.stages.work import Work, open_work
+from keystone.store import layout
 
 
 def status(project: Project) -> Status:
@@ -20,6 +22,8 @@ def status(project: Project) -> Status:
     stage = next_stage(work.workflow, work.facts)
     if stage == Builtin.REVIEW and evidence != "fresh":
         stage = Builtin.VERIFY
+    if work.block.closed and work.block.reviewed_run == ELSEWHERE:
+        stage = DONE
     return Status(
         workflow=work.workflow.name,
         block=work.block.id,
@@ -34,7 +38,26 @@ def status(project: Project) -> Status:
         criteria=criterion_lines(work.block.seal.criteria if work.block.seal else (), receipt),
         escalate=state.escalate,
         controlled_exception=work.facts.exception,
+        shared_review=shared_review(project, work.block),
     )
+
+
+def shared_review(project: Project, block: Block) -> str | None:
+    """It is shown, and opens no guard: only a run in this clone does that."""
+    if not (block.id and (project.root / layout.SHARED).is_dir()):
+        return None
+    from keystone.store.events import pulled_events
+
+    reviews = (x for x in pulled_events(project.root, block.id) if x.skill == Builtin.REVIEW)
+    latest = max(reviews, key=lambda event: event.ts, default=None)
+    if latest is None:
+        return None
+    if latest.decision == Decision.REJECTED:
+        return f"rejected by {latest.actor} at {latest.ts}: {latest.note}"
+    is_current = latest.tree == project.fingerprint()
+    said = f"approved by {latest.actor}, {'on these files' if is_current else 'on other files'}"
+    closing = "; `git pull` closes the block here, once they have pushed its requirements"
+    return said + (f" ({latest.note})" if latest.note else "") + closing * (not block.closed)
 
 
 def criterion_lines(

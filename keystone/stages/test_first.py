@@ -58,7 +58,7 @@ def pin_failing_tests(
     baseline = sealed_baseline(project.root, block)
     files = current_tests(project.root, baseline.files if baseline else ())
     executor = Executor(project, progress=progress)
-    past = gather_past(project.root, block, baseline)
+    past = gather_past(project.root, block, baseline, agreement=agreement)
     wanted = filter(rules.must_fail_first, agreement.criteria)
     names = checks.test_names(Linker(agreement.criteria, files, past), wanted)
     runs = checks.run_suites(executor, suites, survey=True, names=names)
@@ -73,7 +73,8 @@ def pin_failing_tests(
     linker = Linker(agreement.criteria, files, past, results)
     links = {each.id: linker.links(each) for each in agreement.criteria}
     red = [each.id for each in agreement.criteria if is_red(each, links[each.id], errors, commands)]
-    seen_red = dict.fromkeys((*block.seen_red, *red))
+    earlier = [name for name in past.delivered if links[name]]  # an earlier slice saw them red
+    seen_red = dict.fromkeys((*block.seen_red, *earlier, *red))
     not_red = [
         assess(each, links[each.id], OtherEvidence(commands))
         for each in agreement.criteria
@@ -85,7 +86,7 @@ def pin_failing_tests(
         logs = (each.log for each in (*(run.process for run in runs), *commands.values()))
         raise _refusal(wanting, project.shown(next(logs, "none")))
 
-    pins, changed = repin(seal.pins, links, linker.today)
+    pins, changed = repin(past.pins, links, linker.today)
     actor = project.actor(by)
     files_pinned = pin_files(project.root, agreement.criteria, links, past)
     edited = edited_pins(project.root, seal.pinned_files, agreement.criteria)

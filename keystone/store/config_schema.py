@@ -21,6 +21,7 @@ _TABLES = {
     "verify": ("strength", "strength_budget"),
     "gate": ("require", "critical", "frontend"),
     "review": ("require_gate",),
+    "push": ("branches",),
     "agents": ("reserve", "require_gate"),
     "fleet": ("setup",),
 }
@@ -60,6 +61,7 @@ def parse_config(text: str) -> Config:
         frontend_paths=gate.texts("frontend"),
         review_needs_gate=_section(top, "review").flag("require_gate", default.review_needs_gate),
         agents_need_gate=_section(top, "agents").flag("require_gate", default.agents_need_gate),
+        guarded_branches=_section(top, "push").texts("branches"),
         fleet_setup=_section(top, "fleet").text("setup", ""),
         reserved=_section(top, "agents").texts("reserve", _RESERVABLE),
     )

@@ -25,6 +25,14 @@ def read_events(root: Path) -> Iterator[Event]:
             yield from decode_events(_split(chunk))
 
 
+def pulled_events(root: Path, block: str) -> Iterator[Event]:
+    """What other clones have shared about one block."""
+    for path in _files(root, _PULLED):
+        if path.stem.replace("-", "") >= block[:6]:  # an id starts with its date
+            chunks = (chunk for chunk in _chunks(path) if block.encode() in chunk)
+            yield from (x for c in chunks for x in decode_events(_split(c)) if x.block == block)
+
+
 class History:
     """The own and pulled events of some projects, a month at a time and each event once.
 

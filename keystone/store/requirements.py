@@ -16,9 +16,9 @@ def load_deliveries(root: Path) -> dict[str, Delivery]:
     return {x: records.decode(read_text(root / x, x).encode(), Delivery, x) for x in paths}
 
 
-def is_delivered(root: Path, block: str) -> bool:
-    """Whether a review, here or in another clone, has kept the block's requirements."""
-    return any((root / FOLDER).glob(f"{block}*.json"))
+def delivery_paths(root: Path, block: str) -> list[str]:
+    """Empty until a review, here or in another clone, has kept the block's requirements."""
+    return [f"{FOLDER}/{path.name}" for path in (root / FOLDER).glob(f"{block}*.json")]
 
 
 def kept_requirements(root: Path, but: str | None = None) -> list[Requirement]:

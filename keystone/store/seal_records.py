@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from keystone.model.block import ELSEWHERE, Block, SealRecord
 from keystone.store import disk, layout, records
-from keystone.store.requirements import is_delivered
+from keystone.store.requirements import delivery_paths
 from keystone.text.files import read_text
 
 
@@ -28,7 +28,7 @@ def with_news(root: Path, block: Block) -> Block:
     stored = _stored(root, block)
     if stored and stored.revision > block.revision:
         block = stored.applied_to(block)
-    if stored and not (block.closed or block.reviewed_run) and is_delivered(root, stored.block):
+    if stored and not (block.closed or block.reviewed_run) and delivery_paths(root, stored.block):
         return replace(block, closed=True, reviewed_run=ELSEWHERE, reviewed=stored.seal.criteria)
     return block
 

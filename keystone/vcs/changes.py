@@ -1,13 +1,14 @@
 """How the working tree differs from a commit. With no commit, every file is new."""
 
 import os
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 
 from keystone.model.outcomes import FileChange
 from keystone.text.patterns import regex
 from keystone.vcs.files import CACHE_FOLDERS, project_files, untracked_files
 from keystone.vcs.git import git, split_paths
+from keystone.vcs.history import read_blobs
 
 _DIFF = ("-c", "core.quotePath=false", "diff", "--relative", "--no-ext-diff", "--no-textconv")
 _HUNK = regex(rb"@@ -\S+ \+(\d+)(?:,(\d+))? @@")
@@ -18,6 +19,17 @@ def changed_files(root: Path, commit: str | None) -> list[str]:
     """Files that were edited, added or deleted. A rename is a deletion and an addition."""
     tracked = _diff_entries(root, commit, "--name-only")
     return sorted({path for path in (*tracked, *_new_files(root, commit)) if _is_work(path)})
+
+
+def changed_between(root: Path, before: str, after: str) -> list[str]:
+    return split_paths(git(root, *_DIFF, "--no-renames", "-z", "--name-only", before, after, "--"))
+
+
+def differing_files(root: Path, commit: str, paths: Sequence[str]) -> list[str]:
+    """Those of `paths` that the commit lacks or has otherwise, even if git ignores them."""
+    then = read_blobs(root, commit, paths) if paths else {}
+    lines = ((path, (root / path).read_bytes().splitlines()) for path in paths)
+    return [path for path, now in lines if path not in then or then[path].splitlines() != now]
 
 
 def diff_summary(root: Path, commit: str | None) -> list[FileChange]:

@@ -35,6 +35,12 @@ def last_change(root: Path, path: str) -> str | None:
     return ask(root, "--literal-pathspecs", "rev-list", "-1", "HEAD", "--", path)
 
 
+def changes_to(root: Path, path: str, tip: str, most: int) -> list[str]:
+    """The latest commits that changed a file. A merged branch counts as one."""
+    listing = ("rev-list", "--first-parent", f"-{most}", tip, "--", path)
+    return (ask(root, "--literal-pathspecs", *listing) or "").split()
+
+
 def user_name(root: Path) -> str | None:
     return ask(root, "config", "user.name")
 

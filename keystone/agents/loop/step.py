@@ -14,6 +14,7 @@ from keystone.stages.seal import plan_changes
 from keystone.stages.work import Work
 from keystone.store import disk, layout, loop
 from keystone.store.blocks import load_block
+from keystone.store.requirements import delivery_paths
 from keystone.store.step_folder import StepFolder
 from keystone.text.clean import listed
 from keystone.text.secrets import mask, secret_values
@@ -39,7 +40,8 @@ class ActiveStep(Struct, frozen=True):
         env_files = git.env_files(top)
         private.store(top, env_files)
         baseline = f"{layout.BASELINES}/{seal.baseline}.json"
-        of_block = (layout.seal_record(run.block), layout.BLOCK, layout.STATE)
+        committed = (layout.seal_record(run.block), *delivery_paths(root, run.block))
+        of_block = (*committed, layout.BLOCK, layout.STATE)
         before = Checkpoint(
             run.id,
             len(run.rows),
@@ -78,7 +80,8 @@ class ActiveStep(Struct, frozen=True):
     def restore_records(self) -> None:
         """Takes back every decision that was recorded since the step began."""
         with disk.locked(self.root):
-            loop.put_back(self.root, self.before.records)
+            approved = dict.fromkeys(delivery_paths(self.root, self.run.block))
+            loop.put_back(self.root, approved | self.before.records)
 
     def commit(self) -> str:
         message = f"Keystone step {self.before.iteration}: {self.before.stage}"

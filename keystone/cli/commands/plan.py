@@ -65,7 +65,7 @@ def show_plan(
     """List the criteria that Keystone reads from a plan. Exits 12 if there are none."""
     project = open_project(root)
     agreement = documents.shown_agreement(project, plan_name(file, section))
-    found, criteria = agreement.plan, agreement.criteria
+    found, criteria = agreement.plan, (*agreement.criteria, *agreement.later)
     document = plan_document(found, criteria)
     if found and criteria:
         show(plan_text(found, criteria), document, as_json=as_json)

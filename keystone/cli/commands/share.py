@@ -7,8 +7,11 @@ import typer
 
 from keystone.cli.options import Json, Root
 from keystone.cli.output import show
+from keystone.project.project import open_project
 from keystone.stages import share
+from keystone.stages.status import shared_review
 from keystone.store import layout
+from keystone.store.blocks import load_block
 from keystone.text.clean import counted, one_line
 
 command = typer.Typer(
@@ -41,7 +44,11 @@ def pull(remote: Remote = None, root: Root = None, as_json: Json = False) -> Non
     got = share.pull(Path(layout.find_root(root)), remote)
     sources = counted(len(got.origins), "origin")
     text = f"Pulled {_tally(got)} of {sources} from {got.remote}." if got.origins else ""
-    show(_with_skipped(text or f"Nothing new on {got.remote}.", got), got, as_json=as_json)
+    text = _with_skipped(text or f"Nothing new on {got.remote}.", got)
+    project = open_project(root)
+    if project.state and (review := shared_review(project, load_block(project.root))):
+        text += f"\nreview: {one_line(review, 500)}"
+    show(text, got, as_json=as_json)
 
 
 def _tally(transfer: share.Transfer) -> str:

@@ -85,6 +85,7 @@ def _criterion(scenario: Any, inherited: list[str]) -> Criterion:
         keep="keep" in tags,
         manual="manual" in tags,
         minor="minor" in tags,
+        later="later" in tags,
     )
 
 

@@ -88,7 +88,8 @@ def _receipt(inputs: Inputs, reasons: tuple[Reason, ...]) -> Receipt:
         Builtin.VERIFY,
         reasons,
         conformance=inputs.conformance,
-        waivers=(*inputs.waivers, *inputs.block.repins),
+        waivers=(*inputs.waivers, *inputs.sealed.repins),
+        later=inputs.later,
         exception=inputs.exception,
         base=inputs.start,
         binding=inputs.binding,
@@ -102,10 +103,11 @@ def _receipt(inputs: Inputs, reasons: tuple[Reason, ...]) -> Receipt:
 def _moved_agreement(inputs: Inputs, results: Results) -> Iterator[Reason]:
     """The second row of the verdict table."""
     yield from rules.inconsistencies(inputs.agreement)
-    if seal := inputs.block.seal:
+    if seal := inputs.sealed.seal:
         changes = rules.differences(seal.criteria, inputs.agreement, results.linker.is_renamed)
         yield from rules.plan_changed(changes)
-        yield from rules.command_changes(seal.commands, inputs.test_commands)
+        if inputs.block.seal:  # CI may run the tests its own way, and shows how that differs
+            yield from rules.command_changes(seal.commands, inputs.test_commands)
     elif rules.has_moved_on(inputs.block, inputs.agreement):
         detail = "the block was closed on other criteria, and its links prove nothing about these"
         fix = "Start the next block with `keystone plan approve`."
@@ -146,6 +148,9 @@ def _differences_from_base(inputs: Inputs) -> Iterator[Finding]:
     if before and (changes := rules.differences(before, inputs.agreement)):
         defect = f"since the base, {rules.described(changes)}"
         yield Finding("plan_differs", defect, inputs.binding.plan or "")
+    for plan in inputs.pull_request.other_plans:
+        defect = f"the change has this plan too; check it with `--plan {plan}`"
+        yield Finding("plan_not_checked", defect, plan)
     if inputs.left_over != Contract():
         defect = (
             "the links, waivers and exception from the base are for another plan, and were ignored"

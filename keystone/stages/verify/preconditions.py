@@ -21,11 +21,15 @@ def obstacles(inputs: Inputs) -> Iterator[Reason]:
     for reason in checks.lack_of_command(inputs.suites, inputs.agreement.criteria):
         if not (inputs.exception and reason.code is Code.NO_COMMAND):
             yield reason
-    if not inputs.agreement.criteria:
+    if not (inputs.agreement.criteria or inputs.is_planless):
         yield documents.lack_of_plan(
             inputs.project.root, inputs.agreement.plan, inputs.binding.plan
         )
-    elif inputs.work and not inputs.exception and not _is_anything_linked(inputs):
+    elif (
+        inputs.work
+        and not (inputs.exception or inputs.is_planless)
+        and not _is_anything_linked(inputs)
+    ):
         fix = "Run `keystone plan link`, which suggests a test for each criterion."
         yield Reason(Code.NO_CONTRACT, "nothing links any criterion to evidence", fix)
     if inputs.work and (refusal := inputs.work.refusal(Builtin.VERIFY)):
@@ -47,8 +51,10 @@ def unblocking_stage(inputs: Inputs, codes: set[Code]) -> str | None:
 
 def _is_anything_linked(inputs: Inputs) -> bool:
     """A pinned test that is gone was a link; its loss is a graver reason than this one."""
-    criteria, seal = inputs.agreement.criteria, inputs.block.seal
+    criteria, seal = inputs.agreement.criteria, inputs.sealed.seal
     if any(each.links for each in criteria) or inputs.request.evidence or (seal and seal.pins):
+        return True
+    if inputs.at_base and inputs.at_base.criteria:  # its tests may be the base's
         return True
     linker = static_linker(inputs.project, inputs.block, inputs.agreement, inputs.start)
     return any(linker.links(each) for each in criteria)

@@ -99,7 +99,9 @@ def _entry(inputs: Inputs, work: Work, receipt: Receipt, linker: Linker | None) 
         "run": receipt.id,
         "tree": receipt.tree,
     }
-    block = replace(work.block, id=work.block.id or telemetry.new_id(), receipt=receipt.id)
+    block = replace(
+        work.block, id=work.block.id or inputs.sealed.id or telemetry.new_id(), receipt=receipt.id
+    )
     first = receipt.reasons[0] if receipt.reasons else None
     detour = unblocking_stage(inputs, set(codes)) if result is Result.BLOCKED else None
     if first and first.code is Code.WEAK_EVIDENCE:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from keystone.ecosystems.sources.read import is_test_file
 from keystone.evidence.coverage import summarise
-from keystone.evidence.linking import Linker
+from keystone.evidence.linking import Linker, Past
 from keystone.evidence.strength.verdict import Measurement
 from keystone.evidence.waivers import Excuses
 from keystone.gates.base_commands import command_findings
@@ -29,6 +29,7 @@ from keystone.project.executor import Executor, Progress
 from keystone.stages import checks, freshness
 from keystone.stages.pinned_files import compare_files
 from keystone.stages.seal import gather_past
+from keystone.stages.slices import merged_unreviewed
 from keystone.stages.verify.inputs import Inputs
 from keystone.stages.verify.mapping import map_criteria
 from keystone.store.history import load_history
@@ -62,9 +63,7 @@ def run(inputs: Inputs, progress: Progress | None) -> Results:
     documents = (inputs.binding.plan, inputs.binding.report)
     executor = Executor(project, keep=bool(inputs.work), documents=documents, progress=progress)
     files = current_tests(project.root, baseline.files if baseline else ())
-    past = gather_past(project.root, inputs.block, baseline, inputs.start)
-    if inputs.at_base:
-        past = replace(past, criteria={each.id: each.text for each in inputs.at_base.criteria})
+    past = _past(inputs)
 
     excuses = excuses_of(project.root, inputs.waivers, baseline)
     gates, change = _run_gates(inputs, executor, excuses)
@@ -130,6 +129,19 @@ def run(inputs: Inputs, progress: Progress | None) -> Results:
     )
 
 
+def _past(inputs: Inputs) -> Past:
+    project, now, plan = inputs.project, inputs.agreement, inputs.binding.plan
+    origin = inputs.origin if inputs.block.seal else None
+    past = gather_past(project.root, inputs.block, inputs.baseline, inputs.start, now, origin)
+    if not (inputs.at_base and inputs.base and plan):
+        return past
+    earlier = {**past.delivered}
+    if any(each.id not in earlier for each in inputs.at_base.criteria):
+        earlier = merged_unreviewed(project, plan, now, inputs.at_base, inputs.base) | earlier
+    texts = {each.id: each.text for each in inputs.at_base.criteria}
+    return replace(past, criteria=texts, delivered=earlier, pins=inputs.origin.pins)
+
+
 def _run_gates(
     inputs: Inputs, executor: Executor, excuses: Excuses
 ) -> tuple[tuple[GateResult, ...], Change | None]:
@@ -159,7 +171,8 @@ def _comparisons(
     runs: Sequence[SuiteRun],
     mapped: Sequence[CriterionResult],
 ) -> Iterator[Comparison]:
-    root, seal, base = inputs.project.root, inputs.block.seal, inputs.base
+    root, seal, base = inputs.project.root, inputs.sealed.seal, inputs.base
+    pins = inputs.origin.pins
     kept = {each.id for each in inputs.agreement.criteria if each.keep}
     terms = Terms(
         waivers=tuple(inputs.waivers),
@@ -167,14 +180,15 @@ def _comparisons(
         strict=inputs.request.strength or inputs.project.config.strength,
     )
     comparer = Comparer(executor, inputs.suites, files, runs)
-    if seal and inputs.baseline:
-        yield comparer.against(inputs.baseline, replace(terms, pins=seal.pins))
+    if inputs.baseline:
+        yield comparer.against(inputs.origin.baseline(inputs.baseline), replace(terms, pins=pins))
     if seal and seal.pinned_files:
         yield compare_files(root, seal.pinned_files, inputs.agreement.criteria, inputs.waivers)
     if base:
-        terms = replace(terms, waivers=(*terms.waivers, *inputs.block.repins))
+        terms = replace(terms, waivers=(*inputs.added_waivers, *inputs.block.repins))
+        terms = terms if inputs.baseline else replace(terms, pins=pins)
         yield comparer.against(baseline_at(root, base, files), terms)
-    if base and not seal:
+    if base and not inputs.baseline:
         yield Comparison(findings=tuple(command_findings(root, base, inputs.suites)))
 
 

@@ -15,7 +15,9 @@ def test_an_agent_that_succeeds_leaves_a_branch_for_review(approved):
     assert (report["result"], report["steps"], report["score"]) == ("pass", 2, 100)
     assert approved.git("branch", "--show-current") == report["branch"]
     assert approved.git("rev-parse", "main") == start
-    assert approved.git("diff", "--name-only", "main").split() == ["plan.md", "shop.py", shop.TESTS]
+    record, *changed = approved.git("diff", "--name-only", "main").split()
+    assert changed == ["plan.md", "shop.py", shop.TESTS]
+    assert "test_c1_bulk" in approved.git("show", f"HEAD:{record}")
     assert approved.state()["next_skill"] == "review"
     approved.keystone("check")
     baseline, tests, code = table = rows(approved, report)
