@@ -74,3 +74,4 @@ class Finding(Struct, frozen=True):
     evidence: Citation | None = None
     subjects: tuple[str, ...] = ()  # the tests that it is about
     details: tuple[str, ...] = ()  # a sentence for each, where there are several
+    fix: str = ""  # how to accept it, where a command can

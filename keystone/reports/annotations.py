@@ -57,7 +57,8 @@ def finding_annotations(findings: Iterable[Finding]) -> list[Annotation]:
         cited = finding.evidence
         file, lines = (cited.path, cited.lines) if cited else (None, None)
         title = f"Keystone: {finding.kind}"
-        annotations.append(Annotation("warning", title, finding.defect, file, lines and lines[0]))
+        message = "\n".join(filter(None, (finding.defect, finding.fix)))
+        annotations.append(Annotation("warning", title, message, file, lines and lines[0]))
     return annotations
 
 

@@ -15,6 +15,7 @@ from keystone.reports.verify_json import (
 from keystone.text.clean import counted, listed, one_line
 
 LONGEST_DETAIL = 240
+MOST_FINDINGS = 5
 
 WORDS = {
     Outcome.PASSED: "pass",
@@ -32,6 +33,7 @@ def gate_text(report: GateReport, command: str) -> str:
         detail = one_line(result.detail, LONGEST_DETAIL)
         lines.append(f"  {WORDS[result.outcome] + ':':9}{result.gate:10} {detail}")
     lines += [f"{label}: {one_line(text, LONGEST_DETAIL)}" for label, text in notes(report)]
+    lines += _findings(report)
     if log := _first_log(report):
         lines.append(f"log: {log}")
     return "\n".join(filter(None, (*lines, memo_line(report), _next(report, command))))
@@ -46,7 +48,6 @@ def notes(report: GateReport) -> list[tuple[str, str]]:
     """What the gates' own lines leave unsaid, each with its label."""
     own = {reason for result in report.gates for reason in result.reasons}
     others = [reason.detail for reason in report.reasons if reason not in own]
-    findings = list(map(finding_line, report.findings))
     reused = report.reused and f"this tree passed at {report.reused}, so nothing was run again"
     entries = [
         ("skipped", reused and f"{reused}; --fresh reruns"),
@@ -56,7 +57,6 @@ def notes(report: GateReport) -> list[tuple[str, str]]:
         ("flaky", listed(report.flaky)),
         ("waived", listed([f"{waiver.test} ({waiver.reason})" for waiver in report.waivers])),
         ("strength", "; ".join(strength_lines(report.strength))),
-        (counted(len(findings), "finding"), listed(findings, 1)),
         ("fix", report.reasons[0].fix if report.reasons else ""),
     ]
     return [(label, str(text)) for label, text in entries if text]
@@ -79,6 +79,17 @@ def gate_document(report: GateReport) -> Document:
         "base": report.base,
         "strength": strength_document(report.strength),
     }
+
+
+def _findings(report: GateReport) -> list[str]:
+    """A gate writes no report, so the rest are only in its JSON."""
+    lines = []
+    for finding in report.findings[:MOST_FINDINGS]:
+        lines.append(f"finding: {one_line(finding_line(finding), LONGEST_DETAIL)}")
+        lines += [f"  {finding.fix}"] if finding.fix else []
+    if rest := len(report.findings[MOST_FINDINGS:]):
+        lines.append(f"and {counted(rest, 'more finding')}; --json lists them all")
+    return lines
 
 
 def _gate(result: GateResult) -> Document:

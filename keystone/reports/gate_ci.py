@@ -10,13 +10,13 @@ from keystone.reports.annotations import (
 )
 from keystone.reports.gate import WORDS, headline, notes
 from keystone.reports.markup import bullets, table
-from keystone.reports.phrases import finding_line
+from keystone.reports.phrases import finding_lines
 
 
 def gate_markdown(report: GateReport) -> str:
     rows = [(each.gate, WORDS[each.outcome], each.detail) for each in report.gates]
     remarks = [f"{label}: {text}" for label, text in notes(report)]
-    remarks += map(finding_line, report.findings[1:])
+    remarks += (f"finding: {line}" for line in finding_lines(report.findings))
     memo = memo_line(report)
     sections = (
         [f"## Keystone gate: {headline(report)}"],

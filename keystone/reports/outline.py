@@ -53,7 +53,7 @@ def sections(receipt: Receipt) -> dict[str, list[str]]:
         "Left for later": [f"{each.id}: {each.text}" for each in receipt.later],
         "Waivers": [_joined(phrases.waiver_line(w), " — ", w.by) for w in receipt.waivers],
         "Controlled exception": [receipt.exception] if receipt.exception else [],
-        "Findings": [phrases.finding_line(finding) for finding in receipt.findings],
+        "Findings": phrases.finding_lines(receipt.findings),
         "Strength": phrases.strength_lines(receipt.strength),
         "Flaky tests": list(receipt.flaky),
         "Coverage": _coverage(receipt.coverage),

@@ -23,6 +23,12 @@ def finding_line(finding: Finding) -> str:
     return f"{finding.where}: {finding.defect}" if finding.where else finding.defect
 
 
+def finding_lines(findings: Iterable[Finding]) -> list[str]:
+    """In full: each with the other tests that it is about, and how to accept it."""
+    groups = ((finding_line(each), *each.details[1:], each.fix) for each in findings)
+    return [line for lines in groups for line in lines if line]
+
+
 def waiver_line(waiver: Waiver) -> str:
     return f"{waiver.test}: {waiver.reason}"
 

@@ -62,6 +62,7 @@ def finding_document(finding: Finding) -> Document:
         "evidence": _citation(finding.evidence) if finding.evidence else None,
         "kind": finding.kind,
         "details": list(finding.details),
+        "fix": finding.fix,
     }
 
 

@@ -10,7 +10,7 @@ from keystone.model.verdict import Finding
 from keystone.reports.markup import bullets, escape, table
 from keystone.reports.phrases import (
     coverage_line,
-    finding_line,
+    finding_lines,
     reason_line,
     strength_lines,
     uncovered_ranges,
@@ -41,7 +41,8 @@ def verification_report(receipt: Receipt) -> str:
 
 
 def _finding(finding: Finding) -> list[str]:
-    return [*bullets([finding_line(finding)]), *(f"  {line}" for line in bullets(finding.details))]
+    first, *rest = bullets(finding_lines([finding]))
+    return [first, *(f"  {line}" for line in rest)]
 
 
 def _with_tests(receipt: Receipt) -> list[str]:

@@ -1,5 +1,6 @@
 """Where two versions of a file differ, and the part of a syntax tree that lies there."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from difflib import SequenceMatcher
@@ -26,6 +27,7 @@ class Difference:
     def __init__(self, file: ChangedFile, syntax: Syntax) -> None:
         self.path, self.syntax = file.path, syntax
         self.before, self.source = file.before or b"", file.after or b""
+        self.words_before = set(re.findall(rb"[\w$\x80-\xff]+", self.before))
         self.lines = self.source.split(b"\n")
         self.starts = [0, *accumulate(len(each) + 1 for each in self.lines)]
         self.root = syntax.parse(self.source)

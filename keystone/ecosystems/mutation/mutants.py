@@ -1,7 +1,8 @@
 """The mutants of one changed source file. The same two versions give the same mutants."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
@@ -25,7 +26,12 @@ def mutants_of(file: Difference) -> list[Mutant]:
         key=lambda each: (line(each[1].node), _is_old(each[1].node, file), each[0]),
     )
     mutants = (_mutant(each, file) for _, each in found if _touches_change(each.node, file))
-    undone = filter(None, (_undone(hunk, file) for hunk in file.hunks))
+    tokens = defaultdict(list)
+    for token in (node for node in file.nodes() if not node.child_count):
+        numbers = range(line(token), last_line(token) + 1)
+        for hunk in {file.hunk_at[number] for number in numbers if number in file.hunk_at}:
+            tokens[hunk].append(token)
+    undone = filter(None, (_undone(hunk, tokens[hunk], file) for hunk in file.hunks))
     return list({each.edits: each for each in (*mutants, *undone)}.values())
 
 
@@ -86,28 +92,24 @@ def _original_as_comment(node: Node, file: Difference) -> Iterator[Edit]:
             yield Edit(file.path, end, end, b"  %s %s" % (file.syntax.comment.encode(), original))
 
 
-def _undone(hunk: Hunk, file: Difference) -> Mutant | None:
+def _undone(hunk: Hunk, tokens: Sequence[Node], file: Difference) -> Mutant | None:
     """The base's lines in place of today's: a break that needs no operator.
 
-    Outside a function it is only for lines that were removed. To take a new name away would be
-    noticed by a test that does no more than mention it.
+    It takes no new name away from outside a function, which would be noticed by a test that does
+    no more than mention the name.
     """
-    if hunk.lines:
-        body = file.source[hunk.start : hunk.end]
-        start, end = hunk.start + len(body) - len(body.lstrip()), hunk.start + len(body.rstrip())
-        holder = file.root.descendant_for_byte_range(start, max(start, end))
-        if not body.strip() or not holder or not file.function_of(holder):
-            return None
-        if any(map(file.syntax.ignored, (holder, *ancestors(holder)))):
-            return None
-    elif not hunk.old.strip():
+    if not (tokens if hunk.lines else hunk.old.strip()):
+        return None
+    outside = [token for token in tokens if not file.function_of(token)]
+    names = (x.text or b"" for x in outside if x.type.endswith(("identifier", "constant")))
+    if not all(name in file.words_before for name in names):
         return None
     result = file.source[: hunk.start] + hunk.old + file.source[hunk.end :]
     if file.syntax.parse(result).has_error or not file.syntax.compiles(result):
         return None
     edit = Edit(file.path, hunk.start, hunk.end, hunk.old)
-    change = "the change was undone"
-    return Mutant(file.path, hunk.lines.start, change, (edit,), Role.UNDO, "", bool(hunk.lines))
+    change, needs_reach = "the change was undone", bool(tokens) and not outside
+    return Mutant(file.path, hunk.lines.start, change, (edit,), Role.UNDO, "", needs_reach)
 
 
 def _statement_of(token: Node, file: Difference) -> Node | None:

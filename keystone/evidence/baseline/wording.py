@@ -113,7 +113,8 @@ def _changed_behaviour(alarms: list[Alarm]) -> list[Reason]:
 def _to_accept(alarms: list[Alarm]) -> str:
     names = printable(shlex.join(dict.fromkeys(alarm.subject for alarm in alarms)))
     names = names if len(names) <= MAX_NAMES else "--behaviour-changed"
-    return f"If it is meant: keystone plan waive {names} --reason ... (or `plan link ID` them)"
+    waive = f"keystone plan waive {names} --reason ..."
+    return f"If it is meant: {waive} (or `keystone plan link ID --behaviour-changed`)"
 
 
 def _finding(alarms: list[Alarm]) -> Finding:
@@ -127,7 +128,6 @@ def _finding(alarms: list[Alarm]) -> Finding:
     details = [defect, *details] if others else []
     if others:
         defect += " " + one_line(f"Likewise {listed([x.test.name for x in others])}.", MAX_DETAIL)
-    if alarm.kind == Code.BEHAVIOUR_CHANGED:
-        details.append(_to_accept(alarms))
+    fix = _to_accept(alarms) if alarm.kind == Code.BEHAVIOUR_CHANGED else ""
     subjects = tuple(each.subject for each in alarms)
-    return Finding(str(alarm.kind), defect, cited.where, cited, subjects, tuple(details))
+    return Finding(str(alarm.kind), defect, cited.where, cited, subjects, tuple(details), fix)

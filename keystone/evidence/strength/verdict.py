@@ -15,13 +15,14 @@ from keystone.text.clean import counted, listed
 
 NO_CODE = "it has no code to break"
 FAILS_IN_COPY = "its evidence fails in a scratch copy, with nothing broken"
+STRENGTHEN = (
+    "Make each test call the changed code and check the exact result, so that it fails when that"
+    " code is wrong."
+)
 
 _BUDGET = "the time ran out; raise `[verify] strength_budget`"
 _NO_MUTATOR = "there is no mutator for its language"
-_FIX = (
-    "Make each test call the changed code and check the exact result, so that it fails when that"
-    " code is wrong. Mark a criterion (keep) if it held before the change."
-)
+_KEEP = "Mark a criterion (keep) if it held before the change."
 
 
 class Loads(Enum):
@@ -107,7 +108,7 @@ def _reasons(strength: Strength) -> Iterator[Reason]:
     if strength.weak:
         detail = listed([str(each) for each in strength.weak])
         subjects = tuple(each.subject for each in strength.weak)
-        yield Reason(Code.WEAK_EVIDENCE, detail, _FIX, subjects)
+        yield Reason(Code.WEAK_EVIDENCE, detail, f"{STRENGTHEN} {_KEEP}", subjects)
 
 
 def _findings(strength: Strength) -> Iterator[Finding]:

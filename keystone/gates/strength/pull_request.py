@@ -7,14 +7,14 @@ from msgspec.structs import replace
 from keystone.evidence.gates import judged
 from keystone.evidence.matching import match_sources
 from keystone.evidence.strength.claims import Claim, edited_tests
-from keystone.evidence.strength.verdict import Measurement, judge_strength
+from keystone.evidence.strength.verdict import STRENGTHEN, Measurement, judge_strength
 from keystone.gates.baseline import baseline_at, current_tests
 from keystone.gates.strength.measure import measure
 from keystone.model.commands import Suite
 from keystone.model.gates import Gate, GateResult
 from keystone.model.results import Status
 from keystone.model.strength import Remark, Strength
-from keystone.model.verdict import Finding
+from keystone.model.verdict import Code, Finding
 from keystone.project.executor import Executor
 from keystone.text.clean import listed
 
@@ -25,6 +25,8 @@ def with_strength(
     """Weak evidence fails the unit gate."""
     unit = next(result for result in results if result.gate is Gate.UNIT)
     strength, reasons, findings = judge_strength(_measure(executor, suites, base, unit))
+    # There is no plan here, and so no criterion to mark.
+    reasons = [replace(x, fix=STRENGTHEN) if x.code is Code.WEAK_EVIDENCE else x for x in reasons]
     if reasons:
         worse = replace(judged(Gate.UNIT, reasons, "", *unit.commands), runs=unit.runs)
         results = [worse if each is unit else each for each in results]

@@ -84,6 +84,19 @@ def test_no_mutant_takes_a_new_name_away(path, source):
     assert broken({path: ("\n", source)}).mutants == ()
 
 
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        ("a.py", 'RULES = [\n    ("a+", NAME),\n]\n', 'RULES = [\n    ("a+(?!b)", NAME),\n]\n'),
+        ("a.js", "const rule = /a+/;\n", "const rule = /a+(?!b)/;\n"),
+    ],
+)
+def test_an_edit_to_a_table_or_a_constant_can_be_undone(path, before, after):
+    [undo] = [x for x in broken({path: (before, after)}).mutants if x.role is Role.UNDO]
+    assert applied(undo.edits, {path: after.encode()}) == {path: before.encode()}
+    assert not undo.needs_reach
+
+
 def test_a_mutant_keeps_the_text_that_a_test_might_search_for():
     source = 'def f(words):\n    return "-".join(words)\n'
     for mutant in broken({"a.py": (None, source)}).mutants:

@@ -80,8 +80,8 @@ def test_many_tests_are_one_finding_and_one_command():
     ).findings
 
     assert finding.subjects == tuple(keys)
-    assert len(finding.details) == 10
-    assert "keystone plan waive --behaviour-changed" in finding.details[-1]
+    assert len(finding.details) == 9
+    assert "keystone plan waive --behaviour-changed" in finding.fix
 
 
 @pytest.mark.parametrize(
