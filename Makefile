@@ -3,13 +3,16 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.installed
 
-.PHONY: demo demo-fleet test lint bench example clean
+.PHONY: demo demo-fleet quick test lint bench example clean
 
 demo: $(READY)  ## Take a small project through the workflow, in .demo/
 	@$(BIN)/python examples/demo.py .demo/pantry
 
 demo-fleet: $(READY)  ## Take three plans to landed code, with a script for an agent
 	@$(BIN)/python -m examples.fleet .demo/fleet
+
+quick: $(READY)  ## Run the tests that start no process
+	$(BIN)/python -m pytest -q -n auto --dist loadfile --quick -rfE $(ARGS)
 
 test: $(READY)  ## Run the tests; those whose toolchain is missing are skipped by name
 	$(BIN)/python -m pytest -q -n auto --dist loadfile $(ARGS)

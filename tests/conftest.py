@@ -24,6 +24,22 @@ settings.load_profile("seeded")
 INHERITED = ("GIT_", "GITHUB_", "KEYSTONE_", "PROJECT_", "COVERAGE_", "PYTEST_XDIST_")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="skip each test that starts a process")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def quick(request):
+    """Processes are what makes a test slow, so no list of slow tests has to be kept."""
+
+    def skip_at_a_process(event, _):
+        if event == "subprocess.Popen":
+            pytest.skip("starts a process")
+
+    if request.config.getoption("quick"):
+        sys.addaudithook(skip_at_a_process)
+
+
 def pytest_collection_modifyitems(items):
     """`toolchain("go", "gem:simplecov", "npm:jest")` names programs on PATH, and packages.
 
