@@ -11,7 +11,7 @@ from keystone.vcs.changes import changed_files
 from keystone.vcs.files import untracked_files
 from keystone.vcs.fingerprint import commit_fingerprint, stamp
 from keystone.vcs.git import ask, top_level
-from keystone.vcs.history import head, merge_base
+from keystone.vcs.history import head, merge_base, resolve
 from keystone.vcs.trunk import TRUNKS
 
 _LONG_LIVED = regex(rf"{'|'.join(TRUNKS)}|(?:release|stable)(?:[/-].*)?")
@@ -26,7 +26,7 @@ def find_change(project: Project, memos: Sequence[Memo]) -> Change:
         commit
         and base
         and base != commit
-        and merge_base(root, base) == base
+        and resolve(root, base)  # an amended commit is no ancestor, but still compares
         and not has_passed(memos, commit_fingerprint(root, commit, project.omissions()))
     ):
         return change_since(project, base, base[:7])

@@ -10,7 +10,7 @@ from keystone.evidence.memos import has_failing_tests, standing_memo
 from keystone.gates.change import change_since, find_change
 from keystone.gates.ignored_code import with_ignored_code
 from keystone.gates.memos import commands_digest, settings_digest
-from keystone.gates.record import flaky_tests, log_event, record_run, report_of
+from keystone.gates.record import log_event, record_run, report_of, with_history
 from keystone.gates.requirements import requirement_findings
 from keystone.gates.sequence import FULL_ONLY, KINDS, Gates
 from keystone.gates.suites import find_suites
@@ -84,6 +84,7 @@ def _gate(project: Project, request: Request, progress: Progress | None) -> Gate
         return report
     scope = forced or light_unless_escalated(project, suites, change, memos)
     report = with_ignored_code(project.root, _run(executor, suites, change, scope, request), change)
+    report = with_history(project, report)
     record_run(project, executor.id, suites, report, executor.secrets)
     log_event(project, executor.id, report)
     return report
@@ -150,7 +151,6 @@ def _run(
     touched = requirement_findings(executor.project.root, report.tests, [comparison], None)
     return replace(
         report,
-        flaky=() if moved else flaky_tests(executor.project, tree, report.tests),
         only=request.only,
         escalation=scope.escalation,
         base=change.commit,

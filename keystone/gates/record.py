@@ -11,13 +11,14 @@ from keystone.gates.memos import commands_digest, settings_digest
 from keystone.gates.unit import unit_of
 from keystone.model.commands import Suite
 from keystone.model.events import Event
-from keystone.model.gates import Gate, GateReport, GateResult, Memo, Tier
+from keystone.model.gates import Gate, GateReport, GateResult, Memo, Tier, Verdict
 from keystone.model.results import Counts, SuiteRun, TestResult
-from keystone.model.verdict import Code, Reason
+from keystone.model.verdict import Code, Finding, Reason
 from keystone.project.executor import Executor
 from keystone.project.project import Project
 from keystone.store import disk, telemetry
 from keystone.store.history import add_run, latest_results, load_history
+from keystone.text.clean import listed
 from keystone.text.secrets import mask
 
 MAX_FAILURES_KEPT = 50  # test ids in a memo or an event
@@ -34,11 +35,19 @@ def report_of(
     )
 
 
-def flaky_tests(project: Project, tree: str, tests: Sequence[TestResult]) -> tuple[str, ...]:
-    """Those that did the opposite in an earlier run on the same tree."""
-    failed = failed_on(load_history(project.root), tree)
-    earlier = latest_results(project.root, tree).tests if defects(tests) else ()
-    return flaky(tests, failed, earlier)
+def with_history(project: Project, report: GateReport) -> GateReport:
+    """The report, with what earlier runs on its tree add: flaky tests, and failures left out."""
+    if _has_moved(report):
+        return report
+    failed = failed_on(load_history(project.root), report.tree)
+    is_needed = failed or defects(report.tests)
+    earlier = latest_results(project.root, report.tree).tests if is_needed else ()
+    left_out = {test.id for test in failing(earlier)} & failed - {x.id for x in report.tests}
+    findings = report.findings
+    if left_out and report.runs and report.verdict is Verdict.VERIFIED:
+        defect = f"{listed(sorted(left_out))} failed on these very files, and was not run again"
+        findings += (Finding("failure_left_out", defect),)
+    return replace(report, flaky=flaky(report.tests, failed, earlier), findings=findings)
 
 
 def record_run(
@@ -49,9 +58,8 @@ def record_run(
     secrets: tuple[str, ...],
 ) -> None:
     """Adds to the history. It takes the lock."""
-    has_moved = any(reason.code is Code.TREE_CHANGED for reason in report.reasons)
-    tests = [] if has_moved else [_stored(test, secrets) for test in report.tests]
-    failed = [] if has_moved else defects(report.tests)
+    tests = [] if _has_moved(report) else [_stored(test, secrets) for test in report.tests]
+    failed = [] if _has_moved(report) else defects(report.tests)
     memo = Memo(
         telemetry.now(),
         report.verdict,
@@ -84,8 +92,7 @@ def record_tests(
     tree, moved = executor.finish()
     if runs and not moved:
         report = report_of([unit_of(executor, suites, runs)], tier, tree, ())
-        flakes = flaky_tests(executor.project, tree, report.tests)
-        report = replace(report, only=Gate.UNIT, flaky=flakes)
+        report = with_history(executor.project, replace(report, only=Gate.UNIT))
         record_run(executor.project, executor.id, suites, report, executor.secrets)
     return moved
 
@@ -112,6 +119,10 @@ def log_event(project: Project, run_id: str, report: GateReport) -> None:
     )
     with disk.locked(project.root):
         telemetry.append(project.root, asdict(event))
+
+
+def _has_moved(report: GateReport) -> bool:
+    return any(reason.code is Code.TREE_CHANGED for reason in report.reasons)
 
 
 def _stored(test: TestResult, secrets: tuple[str, ...]) -> TestResult:

@@ -24,6 +24,11 @@ class PinnedFile(Struct, frozen=True):
     parts: tuple[str, ...]  # digests
     command: str = ""  # the `run:` line that names it
 
+    @property
+    def is_recipe(self) -> bool:
+        """It stands for no file, but for the Make target or package script that its line calls."""
+        return self.path == f"`{self.command}`"
+
 
 class Seal(Struct, frozen=True):
     """What was agreed at `plan approve`, and pinned at `test-first`."""
@@ -53,14 +58,16 @@ class FailedTest(Struct, frozen=True):
     file: str | None = None
     key: str = ""  # of its source, if we can read that
     body: str = ""
+    asserted: bool = False
 
 
 class OpenFailures(Struct, frozen=True):
     """What a block's verifies saw fail, and none has seen pass since."""
 
-    tests: tuple[FailedTest, ...] = ()  # these and the criteria only where there is no seal
+    tests: tuple[FailedTest, ...] = ()  # these and the criteria only from before a seal
     criteria: tuple[str, ...] = ()  # their texts
     spec: str | None = None  # its audit has items to fix
+    checks: dict[str, str] = {}  # an option or a command: how it failed
 
 
 class Block(Struct, frozen=True):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from posixpath import dirname
 
 from msgspec.structs import replace
 
@@ -20,6 +21,7 @@ class TreeWatch:
     def __init__(self, root: Path, omit: Omissions) -> None:
         self._root = root
         self._omit = omit
+        self._tracked: dict[str, bool] = {}
         self.commit = head(root)
         self.before = snapshot(root, omit)
         self.products = self._known = stored_products(root)
@@ -55,20 +57,21 @@ class TreeWatch:
         return snapshot(self._root, replace(self._omit, products=stamps))
 
     def _is_doubtful(self, path: str, now: Stamp) -> bool:
-        """Until a second run has written it, only its name can tell that it is no person's."""
-        if path not in self._known.files:
-            return not looks_generated(path)
-        return path in self._known.doubtful and now == self._known.files[path]
+        """Until a second run has written it, only its name and place show it is no person's."""
+        if path in self._known.files:
+            return path in self._known.doubtful and now == self._known.files[path]
+        return not looks_generated(path) or self._holds_work(output_folder(path) or dirname(path))
 
     def _made(self, touched: set[str]) -> set[str]:
         sources = {path: output_folder(path) for path in touched if looks_like_source(path)}
-        # A folder in which git tracks anything holds real code, whatever it is called.
-        outputs = {
-            folder
-            for folder in set(filter(None, sources.values()))
-            if not ask(self._root, "--literal-pathspecs", "ls-files", "--", folder)
-        }
-        return {path for path in touched if path not in sources or sources[path] in outputs}
+        return touched - {x for x, at in sources.items() if not at or self._holds_work(at)}
+
+    def _holds_work(self, folder: str) -> bool:
+        """A subfolder in which git tracks anything holds real code, whatever it is called."""
+        if folder not in self._tracked:
+            asked = ("--literal-pathspecs", "ls-files", "--", folder)
+            self._tracked[folder] = bool(folder and ask(self._root, *asked))
+        return self._tracked[folder]
 
 
 def _touched(before: Mapping[str, Stamp], after: Mapping[str, Stamp]) -> set[str]:

@@ -13,7 +13,7 @@ from keystone.gates.baseline import record_baseline
 from keystone.gates.record import record_tests
 from keystone.gates.suites import find_suites
 from keystone.model.baseline import Baseline
-from keystone.model.block import Block, Seal, SealRecord
+from keystone.model.block import Block, OpenFailures, Seal, SealRecord
 from keystone.model.commands import Kind, Suite
 from keystone.model.gates import Tier
 from keystone.model.outcomes import Step
@@ -215,6 +215,8 @@ def _new_block(
     retired = tuple(dict.fromkeys((*old.retired_links, *old.id_links)))[-_MOST_RETIRED:]
     block = Block(block_id, seal=seal, retired_links=retired, contract=agreement.contract)
     block = replace(block, branch=project.branch)
+    if not old.seal:  # approving a plan does not erase what a verify has seen fail
+        block = replace(block, failures=OpenFailures(old.failures.tests))
     summary = f"Sealed {counted(len(seal.criteria), 'criterion', 'criteria')} from {seal.plan}"
     return _entry(project, asked, agreement, block, summary, FRESH_START)
 

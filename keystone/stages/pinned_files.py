@@ -1,12 +1,12 @@
 """Pins for evidence that is no readable test: a `run:` line's script, or a test in any language."""
 
 import re
-import shlex
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
-from posixpath import basename, normpath
+from posixpath import basename, splitext
 
+from keystone.ecosystems.commands.expand import everything_started, expand, steps_of
+from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.registry import is_test_file, language_of
 from keystone.ecosystems.sources.read import parse_tests
 from keystone.evidence.linking import Past, TestLink
@@ -21,6 +21,7 @@ from keystone.text.patterns import regex
 from keystone.vcs.files import project_files
 
 _NAMED_AS_A_TEST = regex(r"(?:^|[._-])(?:tests?|spec|check|smoke|verify|e2e)[._-]", re.I)
+_WORD = regex(r"[\w./+-]+")
 _PROSE = (".md", ".txt", ".rst")
 _FIX = (
     "Restore it. If the change is right, run `keystone test-first` again, which records a waiver."
@@ -34,18 +35,19 @@ def pin_files(
     older = {test.body for test in past.baseline_tests}  # the baseline holds these already
     pins = []
     for criterion in criteria:
-        commands = (link.target for link in criterion.links if link.kind is LinkKind.RUN)
+        commands = [link.target for link in criterion.links if link.kind is LinkKind.RUN]
         held = [
             (path, command)
             for command in commands
-            for path in _named_by(command)
-            if path in files and (_is_test(path) or (path in written and not language_of(path)))
+            for path in _named_by(root, command, files)
+            if _is_test(path) or (path in written and _may_be_a_check(root, path))
         ]
         unread = _unread(root, links[criterion.id], files, files.intersection(written))
         for path, command in dict.fromkeys((*held, *((path, "") for path in unread))):
             parts = tuple(part for part in _parts(root, path) if part not in older)
             pins.append(PinnedFile(criterion.id, path, parts, command))
-    return tuple(pins)
+        pins += [PinnedFile(criterion.id, f"`{x}`", _recipe(root, x), x) for x in commands]
+    return tuple(pin for pin in pins if pin.parts)
 
 
 def edited_pins(
@@ -58,7 +60,8 @@ def edited_pins(
         for pin in pins
         if pin.criterion in links
         and (not pin.command or Link(LinkKind.RUN, pin.command) in links[pin.criterion])
-        and not {*pin.parts} <= {*_parts(root, pin.path)}
+        and not {*pin.parts}
+        <= {*(_recipe(root, pin.command) if pin.is_recipe else _parts(root, pin.path))}
     ]
 
 
@@ -68,7 +71,8 @@ def compare_files(
     """Where a file may hold other tests or the product too, a person has to judge the edit."""
     waived = {waiver.test for waiver in waivers}
     edited = [pin for pin in edited_pins(root, pins, criteria) if pin.path not in waived]
-    scripts = tuple(dict.fromkeys(x.path for x in edited if x.command and _is_test(x.path)))
+    called = (pin.path for pin in edited if pin.command and not pin.is_recipe)
+    scripts = tuple(dict.fromkeys(filter(_is_test, called)))
     detail = f"{listed(scripts)}, which a `run:` line calls, has changed since test-first"
     defect = "it holds the evidence for {}, and has changed since test-first"
     return Comparison(
@@ -81,11 +85,29 @@ def compare_files(
     )
 
 
-def _named_by(command: str) -> Iterator[str]:
-    with suppress(ValueError):  # the shell will say what is wrong with it
-        words = shlex.shlex(command, posix=True, punctuation_chars=True)
-        words.whitespace_split = True
-        yield from (normpath(word.partition("::")[0]) for word in words)
+def _named_by(root: Path, command: str, files: Collection[str]) -> Iterator[str]:
+    """The files that the command names, or any task or script that it starts."""
+    by_stem = {splitext(path)[0]: path for path in files if language_of(path)}
+    for step in everything_started(command, Folder(root, root)):
+        for word in (*step.simple.words, *_WORD.findall(step.simple.text)):
+            if (path := step.folder.shown(word)) in files:
+                yield path
+            elif "." in word and (module := step.folder.shown(word.replace(".", "/"))) in by_stem:
+                yield by_stem[module]
+
+
+def _recipe(root: Path, command: str) -> tuple[str, ...]:
+    """A digest of what the Make targets and package scripts in a command stand for, if any."""
+    folder = Folder(root, root)
+    steps = expand(command, folder)
+    words = (word for step in steps for word in step.simple.text.split())
+    return () if steps == tuple(steps_of(command, folder)) else (digest(*words),)
+
+
+def _may_be_a_check(root: Path, path: str) -> bool:
+    """Of the files written with the tests, code may as well be the product's first stub."""
+    is_named_so = _NAMED_AS_A_TEST.search(basename(path))
+    return bool(not language_of(path) or is_named_so or b"assert" in (root / path).read_bytes())
 
 
 def _is_test(path: str) -> bool:

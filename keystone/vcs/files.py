@@ -1,6 +1,7 @@
 """Which files make up a project."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from keystone.ecosystems import registry
@@ -37,16 +38,16 @@ def is_installed(folder: str | Path) -> bool:
 
 def walk(root: Path) -> list[str]:
     """The files of a project that has no git to say what is ignored."""
-    found = []
+    return sorted(os.path.relpath(path, root) for path in entries(root) if os.path.isfile(path))
+
+
+def entries(root: Path) -> Iterator[str]:
+    """The whole path of each file and link, in a fixed order, without clutter."""
+    clutter = {*UNTRACKED_CLUTTER, ".git"}
     for folder, folders, names in os.walk(root):
-        folders[:] = [
-            name
-            for name in folders
-            if name not in (*UNTRACKED_CLUTTER, ".git") and not is_installed(f"{folder}/{name}")
-        ]
-        paths = (f"{folder}/{name}" for name in names if name not in UNTRACKED_CLUTTER)
-        found += [os.path.relpath(path, root) for path in paths if os.path.isfile(path)]
-    return sorted(found)
+        folders[:] = sorted(x for x in {*folders} - clutter if not is_installed(f"{folder}/{x}"))
+        links = (name for name in folders if os.path.islink(f"{folder}/{name}"))
+        yield from (f"{folder}/{name}" for name in sorted({*names, *links} - clutter))
 
 
 def ignored_entries(top: Path) -> list[str]:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from keystone.text.stamps import Stamp as Stamp
 from keystone.text.stamps import stamp as stamp
-from keystone.vcs.files import untracked_files, walk
+from keystone.vcs.files import entries, untracked_files, walk
 from keystone.vcs.git import git, split_paths, top_level
 from keystone.vcs.index import Listing, private_index
 from keystone.vcs.links import linked_files
@@ -169,4 +169,5 @@ def _of_files(root: Path, omit: Omissions) -> Snapshot:
     for path in stamps:
         with (root / path).open("rb") as file:
             whole.update(os.fsencode(path) + b"\0" + hashlib.file_digest(file, "sha256").digest())
-    return Snapshot(f"sha256:{whole.hexdigest()}", {}, stamps, tuple(omit.products))
+    files = Snapshot(f"sha256:{whole.hexdigest()}", {}, stamps, tuple(omit.products))
+    return _with_linked(files, _Paths(root, root), filter(os.path.isdir, entries(root)), omit)

@@ -47,6 +47,16 @@ def test_commits_since_the_branch_began_are_part_of_the_change(make_repo, start)
     assert (report["tier"], report["verdict"]) == ("light", "NOT VERIFIED")
 
 
+@pytest.mark.parametrize("flags", [(), ("--amend",)])
+def test_with_no_remote_a_commit_since_the_last_gate_is_part_of_the_change(make_repo, flags):
+    repo = make_repo(SHOP)
+    gate(repo)
+    repo.edit("shop/price.py", "- 1", "- 2")
+    repo.git("commit", "-qam", "step", *flags)
+    repo.write({"README.md": "More.\n"})
+    assert gate(repo)["verdict"] == "NOT VERIFIED"
+
+
 def test_a_gated_commit_no_longer_escalates_the_next_step(make_repo):
     repo = make_repo(SHOP)
     repo.git("switch", "-qc", "work")

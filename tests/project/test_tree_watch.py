@@ -47,12 +47,13 @@ def fingerprint(repo):
     return snapshot(repo.path, Omissions(products=load_products(repo.path))).id
 
 
-def test_a_file_that_appeared_in_one_run_counts_once_someone_edits_it(make_repo):
+@pytest.mark.parametrize("path", ["page.html", "src/report.html", "src/build/labels.json"])
+def test_a_file_that_appeared_in_one_run_counts_once_someone_edits_it(make_repo, path):
     repo = make_repo(FILES)
-    watched(repo, {"page.html": "saved meanwhile"})
+    watched(repo, {path: "saved meanwhile"})
     _, tree, _ = watched(repo, {})
     assert fingerprint(repo) == tree
-    repo.write({"page.html": "edited"})
+    repo.write({path: "edited"})
     assert fingerprint(repo) != tree
     assert watched(repo, {})[0].products.files == {}
 

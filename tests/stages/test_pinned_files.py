@@ -7,6 +7,7 @@ from keystone.stages.pinned_files import compare_files, pin_files
 from tests.support import shop
 
 TEST = "def test_a():\n    assert run() == 1\n"
+SCRIPT = '{"scripts": {"a": "%s"}}'
 
 
 def outcome(repo, edit, command=None, result=None, waivers=()):
@@ -27,6 +28,14 @@ def outcome(repo, edit, command=None, result=None, waivers=()):
         ("sh new.sh", "new.sh", "false", "true", ["pinned_file_changed"]),
         ("sh greet.sh", "greet.sh", "false", "echo hi", []),
         ("python cli.py", "cli.py", "", "print(1)", []),
+        ("python cli.py", "cli.py", "assert f()", "", ["pinned_file_changed"]),
+        ("cd tests && sh a.sh", "tests/a.sh", "false", "true", ["test_changed"]),
+        ("python -m tests.a", "tests/a.py", "assert f()", "", ["test_changed"]),
+        ("diff - tests/a.txt <<< $(f)", "tests/a.txt", "1", "2", ["test_changed"]),
+        ("make a", "Makefile", "a:\n\tfalse", "a:\n\ttrue", ["pinned_file_changed"]),
+        ("make a", "Makefile", "a:\n\tfalse", "a:\n\tfalse\nb:\n\ttrue", []),
+        ("make a", "Makefile", "", "a:\n\ttrue", []),
+        ("npm run a", "package.json", SCRIPT % "false", SCRIPT % "true", ["pinned_file_changed"]),
         ("pytest test_x.py::test_a", "test_x.py", TEST, TEST.replace("1", "2"), ["test_changed"]),
         ("pytest test_x.py", "test_x.py", TEST, TEST + "def test_b():\n    assert b()\n", []),
     ],
@@ -47,6 +56,11 @@ def test_a_test_that_we_cannot_read_pins_its_file(make_repo, reported, path, wan
     repo = make_repo({path: "test_a"}, git=False)
     result = TestResult("test_a", "test_a", Status.FAILED, reported)
     assert outcome(repo, {path: "test_a, edited"}, result=result) == wanted
+
+
+def test_a_script_behind_a_task_is_pinned_too(make_repo):
+    repo = make_repo({"Makefile": "a:\n\tsh tests/a.sh", "tests/a.sh": "false"}, git=False)
+    assert outcome(repo, {"tests/a.sh": "true"}, "make a") == ["test_changed"]
 
 
 def test_a_waiver_accepts_the_edit(make_repo):

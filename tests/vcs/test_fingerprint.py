@@ -162,6 +162,18 @@ def test_what_a_link_reaches_outside_counts_and_committing_the_link_does_not(mak
     assert tree(repo) != before
 
 
+@pytest.mark.parametrize("git", [True, False])
+def test_links_are_followed_through_other_links_and_round_a_circle(make_repo, git):
+    far, near = make_repo({"limit.py": "80"}, git=False), make_repo({"a.py": ""}, git=False)
+    repo = make_repo(FILES, git=git)
+    for start, end in ((repo, near), (near, far), (far, near)):
+        (start.path / "link").symlink_to(end.path)
+    before = tree(repo)
+    assert tree(repo) == before
+    far.write({"limit.py": "9"})
+    assert tree(repo) != before
+
+
 @pytest.mark.parametrize("target", ["docs", "..", "/", "/dev/null", "nowhere", "link"])
 def test_other_links_are_only_their_text(make_repo, target):
     repo = make_repo(FILES)

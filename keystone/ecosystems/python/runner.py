@@ -11,6 +11,7 @@ from keystone.ecosystems.python.other_copies import other_copies
 from keystone.ecosystems.running.journal import open_journals, read_journals
 from keystone.ecosystems.running.nested import nested_worktrees
 from keystone.ecosystems.running.protocol import Launch, Report
+from keystone.ecosystems.running.scripts import script_text
 from keystone.ecosystems.running.shims.keep import keep_entry
 
 INJECTED = Path(__file__).with_name("injected")
@@ -28,7 +29,14 @@ def prepare(launch: Launch) -> Launch:
 def collect(launch: Launch) -> list[Report]:
     reports = read_journals(launch, "pytest", "unittest")
     if reports:
-        reports[0] = replace(reports[0], other_copies=tuple(other_copies(launch)))
+        reports[0] = replace(reports[0], other_copies=tuple(other_copies(launch, "tested")))
+    elif copies := tuple(other_copies(launch, "imported")):
+        from keystone.ecosystems.running.console import is_out_of_sight
+
+        # tox and its like have libraries of their own, and the project may be one of those.
+        return (
+            [] if is_out_of_sight(script_text(launch)) else [Report("python", other_copies=copies)]
+        )
     if reports and launch.coverage:
         reports[0] = replace(reports[0], coverage=read_coverage(launch, reports))
     return reports

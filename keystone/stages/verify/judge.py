@@ -19,6 +19,7 @@ from keystone.model.receipt import CriterionResult, Met, Proof, Receipt
 from keystone.model.verdict import Code, Finding, Reason
 from keystone.model.workflow import Builtin
 from keystone.stages.checks import skipped
+from keystone.stages.verify.answers import answers
 from keystone.stages.verify.inputs import Inputs
 from keystone.stages.verify.run import Results
 from keystone.text.clean import listed
@@ -31,7 +32,7 @@ def judge(inputs: Inputs, results: Results) -> Receipt:
     kept = {each.id for each in inputs.agreement.criteria if each.keep}
     base = inputs.start or results.commit or ""
     criteria, doubts = with_proofs(results.criteria, results.proofs, kept, base)
-    comparisons = [*results.comparisons, _vanished(inputs, results, criteria)]
+    comparisons = [*results.comparisons, _vanished(inputs, results)]
     strength, weak, to_do = judge_strength(results.strength) if results.strength else (None, [], ())
     reasons = in_order(
         [
@@ -134,12 +135,11 @@ def _run_reasons(inputs: Inputs, results: Results) -> Iterator[Reason]:
     yield from results.moved
 
 
-def _vanished(inputs: Inputs, results: Results, criteria: Sequence[CriterionResult]) -> Comparison:
-    """With a seal, the baseline tells the same. A run that is not green may have broken off."""
-    if inputs.block.seal or any(gate.reasons for gate in results.report.gates if gate.runs):
+def _vanished(inputs: Inputs, results: Results) -> Comparison:
+    """A run that is not green may have broken off, so nothing is missed in one."""
+    if any(gate.reasons for gate in results.report.gates if gate.runs):
         return Comparison()
-    tests = results.report.tests
-    return vanished(inputs.block.failures, tests, criteria, results.linker, inputs.waivers)
+    return vanished(inputs.block.failures, answers(inputs, results, ()), inputs.waivers)
 
 
 def _differences_from_base(inputs: Inputs) -> Iterator[Finding]:

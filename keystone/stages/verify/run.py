@@ -14,7 +14,7 @@ from keystone.evidence.waivers import Excuses
 from keystone.gates.base_commands import command_findings
 from keystone.gates.baseline import Comparer, baseline_at, current_tests
 from keystone.gates.ignored_code import with_ignored_code
-from keystone.gates.record import flaky_tests, report_of
+from keystone.gates.record import report_of, with_history
 from keystone.gates.requirements import requirement_findings
 from keystone.gates.suites import evidence_of, is_one_program
 from keystone.gates.unit import unit_of
@@ -97,8 +97,8 @@ def run(inputs: Inputs, progress: Progress | None) -> Results:
         report_of(gates, Tier.FULL, known_as, moved),
         only=None if inputs.request.full else Gate.UNIT,
         base=change.commit if change else None,
-        flaky=() if moved else flaky_tests(project, known_as, tests),
     )
+    report = with_history(project, report)
     if change:
         report = with_ignored_code(project.root, report, change)
     evidence = (

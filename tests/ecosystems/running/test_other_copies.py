@@ -6,6 +6,7 @@ import pytest
 
 from tests.support import shop
 from tests.support.gates import config, gate, reasons
+from tests.support.suites import codes, run_project
 
 FILES = {"src/shop.py": shop.BEFORE, shop.TESTS: shop.FILES[shop.TESTS]}
 
@@ -24,6 +25,23 @@ def test_another_checkout_on_the_python_path_blocks_the_run(make_repo, command):
     assert reasons(report) == ["environment"]
     assert f"{first.path}/src/shop.py" in report["blocking_reasons"][0]["detail"]
     assert reasons(gate(second, env={"PYTHONPATH": second.path / "src"})) == []
+
+
+@pytest.mark.parametrize(
+    "command", ["python -m pytest", "python -m shop", "python -c 'import shop'"]
+)
+def test_so_it_does_when_the_product_runs_as_a_program(make_repo, command):
+    test = "import os\ndef test_runs(): assert os.system('python -m shop') == 0\n"
+    first = make_repo({"src/shop.py": "", "test_cli.py": test})
+    for path, wanted in ((worktree(first).path, True), (first.path, False)):
+        run = run_project(path, {}, command, env={"PYTHONPATH": str(first.path / "src")})
+        assert bool(run.other_copies) == wanted
+
+
+@pytest.mark.parametrize("marker", [{}, {"src/__init__.py": ""}])
+def test_a_subpackage_that_is_named_after_a_library_is_no_copy_of_it(tmp_path, marker):
+    files = {"src/pluggy/__init__.py": "", "test_a.py": "import src.pluggy\ndef test_a(): pass\n"}
+    assert codes(run_project(tmp_path / "p", files | marker, "python -m pytest")) == ()
 
 
 def test_an_installed_copy_counts_only_while_it_is_the_same(make_repo):

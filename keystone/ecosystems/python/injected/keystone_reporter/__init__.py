@@ -6,6 +6,7 @@ only modules that Python has loaded anyway are used.
 
 from __future__ import annotations
 
+import atexit
 import os
 import sys
 
@@ -72,10 +73,21 @@ def _watch_unittest(runner: Any) -> None:
     observe(runner.TextTestRunner)
 
 
+def _list_modules(folder: str) -> None:
+    """For a command that starts no runner, such as a `run:` line's."""
+    try:
+        from .journal import imported_modules, save_modules
+
+        save_modules(os.path.join(folder, f"{os.getpid()}.imported"), imported_modules())
+    except Exception:  # the program may have broken `import`, and that is its own business
+        return
+
+
 if ROOT in os.environ:
     after_import("_pytest.config", _watch_pytest)
 if JOURNALS in os.environ:
     after_import("unittest.runner", _watch_unittest)
+    atexit.register(_list_modules, os.environ[JOURNALS])
 elif ROOT in os.environ:  # a runner's worker, or a test's child
     from .environment import hide
 

@@ -6,16 +6,18 @@ import os
 import sys
 import time
 from contextlib import suppress
+from importlib.util import find_spec
 from json import dumps
 from os import getpid  # bound now, since tests mock it
 from types import ModuleType, TracebackType
 from typing import Any
 
-from . import JOURNALS
+from . import JOURNALS, ROOT
 from .environment import hide
 
 MAX_MESSAGE = 2000
 MAX_FRAMES = 200
+STANDARD = getattr(sys, "stdlib_module_names", ())
 
 
 class Journal:
@@ -32,7 +34,7 @@ class Journal:
         name = f"{time.time_ns()}-{self._pid}.{runner}.jsonl"
         self._file = open(os.path.join(folder, name), "ab", buffering=0)  # noqa: SIM115
         self._is_whole = True
-        self.imported: list[tuple[str, str]] = []  # by workers
+        self.imported: list[tuple[str, str]] = []  # from `tested_modules`
         self._hidden = hide()
 
     def add(self, event: str, **fields: Any) -> None:
@@ -49,16 +51,32 @@ class Journal:
         os.environ.update(self._hidden)
         with suppress(OSError):
             self._file.close()
-            with open(f"{self._file.name}.imported", "w", encoding="utf-8") as file:
-                file.write(dumps([*self.imported, *imported_modules()]))
+        save_modules(f"{self._file.name}.tested", self.imported)
+
+
+def save_modules(path: str, modules: list[tuple[str, str]]) -> None:
+    with suppress(OSError), open(path, "w", encoding="utf-8") as file:
+        file.write(dumps(modules))
+
+
+def tested_modules() -> list[tuple[str, str]]:
+    """Those imported, and the packages of `src` as a Python that a test starts would find them."""
+    found = imported_modules()
+    with suppress(Exception):  # there is no such folder, or a finder of the project's objects
+        names = {os.path.splitext(name)[0] for name in os.listdir(f"{os.environ[ROOT]}/src")}
+        unseen = filter(str.isidentifier, names - {*sys.modules, *STANDARD})
+        found += [(x.name, x.origin) for x in map(find_spec, unseen) if x and x.origin]
+    return found
 
 
 def imported_modules() -> list[tuple[str, str]]:
     """Each outermost module that is neither the standard library's nor ours, with its file."""
-    others = {*getattr(sys, "stdlib_module_names", ()), "__main__", "sitecustomize", __package__}
+    others = {*STANDARD, "__main__", "sitecustomize", __package__}
     # A lazy module would load itself on being asked for an attribute.
     loaded = ((name, x) for name, x in list(sys.modules.items()) if issubclass(type(x), ModuleType))
     files = {name: object.__getattribute__(x, "__dict__").get("__file__") for name, x in loaded}
+    main = getattr(sys.modules.get("__main__"), "__spec__", None)  # set by `python -m`
+    files.update({main.name: main.origin} if main else {})
     return [
         (name, os.path.abspath(file))
         for name, file in files.items()

@@ -14,7 +14,7 @@ import pytest
 
 from . import COVERAGE, JOURNALS
 from .environment import follow_children
-from .journal import Journal, describe, imported_modules
+from .journal import Journal, describe, tested_modules
 
 INTERRUPTED, NO_TESTS = 2, 5
 RETRY_PLUGINS = ("retry", "flaky")  # which turn a failure into a pass for a good reason
@@ -71,7 +71,7 @@ def pytest_make_collect_report() -> Generator[None, Any, None]:
 def pytest_sessionfinish(session: Any) -> None:
     """Under xdist, only the workers import the project's code."""
     if hasattr(session.config, "workeroutput"):
-        session.config.workeroutput["keystone_imported"] = imported_modules()
+        session.config.workeroutput["keystone_imported"] = tested_modules()
 
 
 class Recorder:
@@ -152,6 +152,8 @@ class Recorder:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self, session: Any, exitstatus: int) -> None:
+        if not self._journal.imported:  # now, while the `pythonpath` option is in force
+            self._journal.imported = tested_modules()
         self._any_failed |= any(test.get("status") == "failed" for test in self._running.values())
         left = session.testscollected - self._finished
         only_looks = any(session.config.getoption(name, False) for name in DRY_RUN_OPTIONS)

@@ -33,7 +33,7 @@ def observe(runner_class: Any) -> None:
 
     @functools.wraps(plain_run)
     def run(runner: Any, test: Any) -> Any:
-        from .journal import Journal
+        from .journal import Journal, tested_modules
 
         journal = Journal.claim("unittest")
         if not journal:
@@ -44,6 +44,7 @@ def observe(runner_class: Any) -> None:
         try:
             result = plain_run(runner, test)
             observer.end(result)
+            journal.imported = tested_modules()
             return result
         finally:
             del runner._makeResult
