@@ -77,7 +77,7 @@ def play(demo: Demo) -> None:
     demo.run("keystone diagnose")
     demo.run("keystone diagnose bug --cause 'a whole amount gets a zero after it'")
 
-    demo.edit("4-mended", "Now the suite is green, but nothing shows that C3 holds.")
+    demo.edit("4-fixed", "Now the suite is green, but nothing shows that C3 holds.")
     demo.run("keystone implement done")
     demo.run("keystone verify", expect=11)
     demo.run("keystone plan link")

@@ -14,7 +14,7 @@ EXIT_INTERRUPTED = 130
 
 
 class KeystoneError(Exception):
-    """Something that the user can mend: one line for the cause, one for the fix."""
+    """Something that the user can fix: one line for the cause, one for the fix."""
 
     exit_code = EXIT_ERROR
     label = "error"

@@ -4,9 +4,10 @@ import asyncio
 import os
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from mcp.server import MCPServer
-from mcp.types import ToolAnnotations
+from mcp.types import Tool, ToolAnnotations
 
 from keystone.agents.mcp_jobs import Jobs
 from keystone.agents.mcp_tools import Tools
@@ -18,6 +19,23 @@ _INSTRUCTIONS = (
     " stage that is due. Where a result names a command such as `keystone implement done`, call"
     " the tool of that name: `implement_done`."
 )
+
+
+class _Server(MCPServer):
+    async def list_tools(self) -> list[Tool]:
+        """Every prompt of an agent pays for this list, so it leaves out what goes unsaid."""
+        tools = await super().list_tools()
+        for tool in tools:
+            fields = {name: _brief(x) for name, x in tool.input_schema["properties"].items()}
+            tool.input_schema = tool.input_schema | {"properties": fields}
+            tool.output_schema = {"type": "object"}
+        return tools
+
+
+def _brief(field: dict[str, Any]) -> dict[str, Any]:
+    """An optional field, without its `null` and its empty default."""
+    [kind, *_] = field.get("anyOf", [field])
+    return {key: value for key, value in kind.items() if value}
 
 
 def serve(root: Path | None) -> None:
@@ -39,7 +57,7 @@ def _leave(jobs: Jobs, number: int) -> None:
 
 
 def _server(tools: Tools) -> MCPServer:
-    server = MCPServer(
+    server = _Server(
         "keystone",
         instructions=_INSTRUCTIONS,
         version=version("keystone-workflow"),

@@ -86,7 +86,7 @@ def differences(
             is_later = any(each.id == old.id for each in now.later)
             found[old.id] = "was left for later" if is_later else "was removed"
         elif _wording(new) != _wording(old):
-            found[old.id] = "was reworded" if new.text != old.text else "has other tags"
+            found[old.id] = "was reworded" if new.text != old.text else _retagged(old, new)
         elif lost := [x for x in _dropped(old, new) if not is_renamed(x, new)]:
             found[old.id] = f"lost its link to `{lost[0].target}`"
     known = {each.id for each in before}
@@ -167,6 +167,11 @@ def must_fail_first(criterion: Criterion) -> bool:
 
 def _wording(criterion: Criterion) -> tuple[str, str]:
     return criterion.text, f"{criterion.keep} {criterion.manual} {criterion.minor}"
+
+
+def _retagged(old: Criterion, new: Criterion) -> str:
+    changed = (x for x in ("keep", "manual", "minor") if getattr(old, x) != getattr(new, x))
+    return " and ".join(f"is {'now' if getattr(new, x) else 'no longer'} ({x})" for x in changed)
 
 
 def _dropped(old: Criterion, new: Criterion) -> list[Link]:

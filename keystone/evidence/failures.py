@@ -35,7 +35,7 @@ def judge_runs(
     reasons = [x for run in runs for x in judge_run(without(run, excused, is_one_program))]
     if unwaived and not any(reason.code is Code.TEST_FAILED for reason in reasons):
         detail = f"{listed(unwaived)} failed before this work began, and no criterion names it"
-        fix = "Mend it, or accept it with `keystone plan waive TEST --reason TEXT`."
+        fix = "Fix it, or accept it with `keystone plan waive TEST --reason TEXT`."
         reasons.append(Reason(Code.BASELINE_RED, detail, fix, tuple(unwaived)))
     return reasons
 
@@ -45,10 +45,10 @@ def flaky(
 ) -> tuple[str, ...]:
     """The tests that pass now and failed before, or the reverse, on one tree or in one run."""
     passed_before = {test.id for test in earlier if test.status is Status.PASSED}
-    mended = (
+    recovered = (
         t.id for t in tests if t.flaky or (t.status is Status.PASSED and t.id in failed_before)
     )
-    return (*mended, *(name for name in defects(tests) if name in passed_before))
+    return (*recovered, *(name for name in defects(tests) if name in passed_before))
 
 
 def without(

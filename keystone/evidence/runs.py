@@ -15,8 +15,8 @@ CANNOT_EXECUTE = (126, 127)  # the shell's codes for "not executable" and "not f
 
 FIXES = {
     Code.RUNNER_MISSING: "Install it in the project's environment, or correct the command.",
-    Code.TEST_FAILED: "Mend the code until the test passes.",
-    Code.COMMAND_FAILED: "Mend the error; the log has the full output.",
+    Code.TEST_FAILED: "Fix the code until the test passes.",
+    Code.COMMAND_FAILED: "Fix the error; the log has the full output.",
     Code.FOCUS_LEFT: "Remove the focus marker, so that every test runs.",
     Code.ENVIRONMENT: "Start the service or set the variable that it names, then run again.",
     Code.TIMEOUT: "Find what hangs, or raise `run.timeout` in .keystone/config.toml.",

@@ -54,7 +54,9 @@ def stored_run(files: Files) -> Run | None:
 
 def receipts_in(files: Files) -> list[str]:
     """Their paths, oldest first."""
-    return sorted(path for path in files if path.endswith(f"/{receipts.RECEIPT}"))
+    return sorted(
+        path for path in files if os.path.basename(path) in (receipts.RECEIPT, receipts.PACKED)
+    )
 
 
 def job_log(fleet: Fleet, name: str) -> tuple[Job, Run | None, Receipt | None, str | None]:

@@ -38,7 +38,7 @@ class Gates(Struct, frozen=True):
     only: Gate | None = None
 
     def run(self) -> tuple[GateResult, ...]:
-        """A failure stops only e2e, the slowest: one run should show all that needs mending."""
+        """A failure stops only e2e, the slowest: one run should show all that needs fixing."""
         results: list[GateResult] = []
         for gate in Gate:
             if why := self._left_out(gate, {result.outcome for result in results}):

@@ -27,7 +27,7 @@ WORDS = {
 
 
 def gate_text(report: GateReport, command: str) -> str:
-    """`command` is the one that was run, and is to be repeated once the trouble is mended."""
+    """`command` is the one that was run, and is to be repeated once the trouble is fixed."""
     lines = [headline(report)]
     for result in (each for each in report.gates if report.only in (None, each.gate)):
         detail = one_line(result.detail, LONGEST_DETAIL)

@@ -20,7 +20,7 @@ _AT_BASELINE = {
     "absent": "it is new since the baseline",
 }
 _FIRST: dict[str, str] = {
-    Builtin.PLAN: "write or mend the plan, then ",
+    Builtin.PLAN: "write or fix the plan, then ",
     Builtin.TEST_FIRST: "write the failing tests, then ",
     Builtin.IMPLEMENT: "change the code, then ",
 }
@@ -58,7 +58,7 @@ def briefing_text(briefing: Briefing) -> str:
     failures = [_failure(each) for each in briefing.failures]
     parts = [
         [f"stage: {briefing.stage}", briefing.brief],
-        _titled(f"criteria in {briefing.plan}", criteria, _MOST_CRITERIA),
+        _titled(f"criteria in {briefing.plan or 'the plan'}", criteria, _MOST_CRITERIA),
         _titled("failures", failures, _MOST_FAILURES),
         _titled("changes", _lines(changes)),
         _titled("changed lines that no test ran", _lines(briefing.uncovered_changed_lines)),

@@ -15,7 +15,7 @@ MAX_OBSERVATIONS = 3
 _UNBLOCK: dict[str, str] = {
     Code.ENVIRONMENT: "Have the test command start the services and set the variables it needs.",
     Code.TIMEOUT: "Find the test that hangs, or raise `run.timeout` in the config.",
-    Code.BASELINE_RED: "Mend or waive the tests that fail before any work begins.",
+    Code.BASELINE_RED: "Fix or waive the tests that fail before any work begins.",
     Code.TREE_CHANGED: "Let a verify finish before editing, and have git ignore what tests write.",
     Code.NO_COMMAND: "Declare the test command in the config; see `keystone commands`.",
     Code.RUNNER_MISSING: "Install the test runner wherever the work is done.",
@@ -82,7 +82,7 @@ def _often_blocked(facts: _Facts) -> _Said:
     top = facts.now.reasons[Result.BLOCKED][0]
     return (
         f"{share(blocked)} verifies were blocked, {top.count} of them by {one_line(top.name)}.",
-        _UNBLOCK.get(top.name, "Mend that cause once; a blocked verify prints the fix."),
+        _UNBLOCK.get(top.name, "Fix that cause once; a blocked verify prints the fix."),
     )
 
 

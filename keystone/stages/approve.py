@@ -183,9 +183,9 @@ def _survey(
     if runs:
         notes.append(f"baseline: {tally(counts) if counts.total else 'no tests yet'}")
     if red := [test.id for run in runs for test in failing(run.tests)]:
-        notes.append(f"baseline is red: {listed(red)}. Link, mend or waive each before verify.")
+        notes.append(f"baseline is red: {listed(red)}. Link, fix or waive each before verify.")
     notes += [
-        f"baseline is unsound ({reason.code}): {reason.detail}"
+        f"baseline: the suite did not run properly ({reason.code}): {reason.detail}"
         for run in runs
         for reason in judge_run(run)
         if reason.code not in (Code.TEST_FAILED, Code.NO_TESTS_RAN)
@@ -244,7 +244,7 @@ def _amendment(
     moved += ["a controlled exception was granted"] if seal.exception != old.exception else []
     block = replace(block, seal=seal, contract=agreement.contract)
     if not moved:
-        # A crash may have sealed the block without resetting the state; repeating it mends that.
+        # A crash may have sealed the block without resetting the state; repeating it fixes that.
         reset = {} if block.receipt or block.amendments else FRESH_START
         return _entry(project, asked, agreement, block, "The plan is as it was sealed", reset)
     block = replace(

@@ -14,7 +14,7 @@ from keystone.reports.pull_request import pull_request_markdown
 from keystone.reports.receipt_html import receipt_html
 from keystone.stages.freshness import expired
 from keystone.store import layout, records
-from keystone.store.receipts import RECEIPT, receipt_ids, run_folder, without_secrets
+from keystone.store.receipts import RECEIPT, receipt_file, receipt_ids, run_folder, without_secrets
 from keystone.store.shared import JOB_ORIGIN, decode_receipt, pulled_receipts
 from keystone.text.clean import listed
 from keystone.text.secrets import secret_values
@@ -60,7 +60,7 @@ def render(root: Path, receipt: Receipt, form: Format) -> str:
 
 
 def _locate(root: Path, run: str | None) -> Path:
-    own = {name: f"{run_folder(name)}/{RECEIPT}" for name in receipt_ids(root)}
+    own = {name: str(receipt_file(root / run_folder(name))) for name in receipt_ids(root)}
     if run is None:
         of_jobs = f"{layout.SHARED}/{JOB_ORIGIN}"
         own = own or {
@@ -73,8 +73,9 @@ def _locate(root: Path, run: str | None) -> Path:
     known = pulled_receipts(root) | own
     if run in known:
         return root / known[run]
-    for path in (Path(run), Path(run, RECEIPT), root / run):
-        if path.is_file():
+    for given in (Path(run), root / run):
+        folder = given.parent if given.name == RECEIPT else given
+        if path := next(filter(Path.is_file, (given, receipt_file(folder))), None):
             return path
     matches = sorted(name for name in known if run and name.startswith(run))
     if len(matches) == 1:

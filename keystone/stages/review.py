@@ -71,4 +71,4 @@ def risks(receipt: Receipt, block: Block) -> list[str]:
 
 def gate_note(work: Work) -> str:
     stale = work.stale_gate()
-    return f"full gate: not green. {stale}" if stale else "full gate: green for this tree"
+    return f"full gate: {stale}" if stale else "full gate: green for this tree"

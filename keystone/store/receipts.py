@@ -9,13 +9,17 @@ from pathlib import Path
 
 import msgspec
 
+from keystone.errors import KeystoneError
 from keystone.model.receipt import Receipt
 from keystone.store import disk, layout, records
 from keystone.text.secrets import masked
 
 RECEIPT = "receipt.json"
+PACKED = "receipt.json.gz"  # the same, of an old run
 REPORT = "report.md"
 LOGS = "logs"
+
+WORTH_PACKING_BYTES = 16 * 1024
 
 # Guards compare these, and they hold only ids, paths and digests.
 _UNMASKED = ("id", "result", "tree", "commit", "base", "binding", "block")
@@ -48,13 +52,33 @@ def save_receipt(root: Path, receipt: Receipt, report: str) -> None:
     records.save(root, f"{folder}/{RECEIPT}", receipt, indent=False)
 
 
+def receipt_file(folder: Path) -> Path:
+    return folder / (PACKED if (folder / PACKED).exists() else RECEIPT)
+
+
 def load_receipt(root: Path, run_id: str | None) -> Receipt | None:
-    return records.load(root, f"{run_folder(run_id)}/{RECEIPT}", Receipt) if run_id else None
+    if not run_id:
+        return None
+    path = str(receipt_file(root / run_folder(run_id)).relative_to(root))
+    data = records.read(root, path)
+    return None if data is None else decode_receipt(data, path)
+
+
+def decode_receipt(data: bytes, path: str) -> Receipt:
+    if path.endswith(".gz"):
+        import gzip
+        import zlib
+
+        try:
+            data = gzip.decompress(data)
+        except (OSError, EOFError, zlib.error) as error:
+            raise KeystoneError(f"{path} is damaged: {error}.", "Restore it.") from error
+    return records.decode(data, Receipt, path)
 
 
 def receipt_ids(root: Path) -> list[str]:
     """The runs made here that have a receipt, oldest first."""
-    found = (root / layout.RUNS).glob(f"*/{RECEIPT}")
+    found = filter(Path.exists, map(receipt_file, (root / layout.RUNS).glob("*/")))
     return [path.parent.name for path in sorted(found, key=lambda p: (p.stat().st_mtime_ns, p))]
 
 
@@ -66,11 +90,23 @@ def spare_logs(folder: Path, owner: object) -> None:
 
 
 def prune_logs(root: Path, keep: int) -> None:
-    """Removes the logs of all but the latest runs and those under way. Receipts stay."""
+    """Of all but the latest runs and those under way, removes the logs and packs the receipt."""
     logs = sorted((root / layout.RUNS).glob(f"*/{LOGS}"), key=_last_use, reverse=True)
     for folder in logs[keep:]:
         if not _is_spared(folder):
-            shutil.rmtree(folder if (folder.parent / RECEIPT).exists() else folder.parent, True)
+            _pack(folder.parent / RECEIPT)
+            shutil.rmtree(folder if receipt_file(folder.parent).exists() else folder.parent, True)
+
+
+def _pack(receipt: Path) -> None:
+    with suppress(FileNotFoundError):  # it is a gate's run, or another process has packed it
+        if (status := receipt.stat()).st_size >= WORTH_PACKING_BYTES:
+            import gzip
+
+            packed = receipt.with_name(PACKED)
+            disk.replace_file(packed, gzip.compress(receipt.read_bytes(), 6))
+            os.utime(packed, ns=(status.st_atime_ns, status.st_mtime_ns))  # it orders the runs
+            receipt.unlink()
 
 
 def _is_spared(folder: Path) -> bool:

@@ -56,14 +56,18 @@ def save(root: Path, path: str, record: object, *, indent: bool = True) -> None:
 
 def load(root: Path, path: str, kind: type[Record]) -> Record | None:
     """None when there is no such file."""
+    data = read(root, path)
+    return None if data is None else decode(data, kind, path)
+
+
+def read(root: Path, path: str) -> bytes | None:
     try:
-        data = (root / path).read_bytes()
+        return (root / path).read_bytes()
     except FileNotFoundError:
         return None
     except OSError as error:
         cause = f"Cannot read {path}: {error.strerror}."
         raise KeystoneError(cause, "Check its permissions.") from error
-    return decode(data, kind, path)
 
 
 def _current(kind: Any) -> int:

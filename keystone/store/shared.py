@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from keystone.errors import KeystoneError
 from keystone.model.receipt import Receipt
-from keystone.store import disk, layout, records
+from keystone.store import disk, layout, receipts, records
 from keystone.store.event_line import decode_lines
 from keystone.store.events import MAX_LINE_BYTES
 from keystone.store.receipts import RECEIPT
@@ -75,7 +75,7 @@ def save_pulled_log(root: Path, origin: str, month: str, data: bytes) -> None:
 
 def decode_receipt(data: bytes, shown: str) -> Receipt:
     """One that may come from anywhere."""
-    receipt = records.decode(data, Receipt, shown)
+    receipt = receipts.decode_receipt(data, shown)
     try:
         records.encode(receipt)
     except TypeError as error:  # a number too large to be written again

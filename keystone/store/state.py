@@ -18,7 +18,7 @@ Values = dict[str, object]
 
 MISSING = object()
 _TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
-_MEND = "Mend the file by hand, or move it away and run `keystone init`. It was left as it is."
+_FIX = "Fix the file by hand, or move it away and run `keystone init`. It was left as it is."
 
 
 def read_values(root: Root) -> Values:
@@ -28,11 +28,11 @@ def read_values(root: Root) -> Values:
         values = parse_json(text)
     except json.JSONDecodeError as error:
         cause = f"{layout.STATE}:{error.lineno}: damaged JSON: {error.msg} column {error.colno}."
-        raise KeystoneError(cause, _MEND) from error
+        raise KeystoneError(cause, _FIX) from error
     except ValueError as error:
-        raise KeystoneError(f"{layout.STATE}: {error}.", _MEND) from error
+        raise KeystoneError(f"{layout.STATE}: {error}.", _FIX) from error
     if not isinstance(values, dict):
-        raise KeystoneError(f"{layout.STATE} does not hold a JSON object.", _MEND)
+        raise KeystoneError(f"{layout.STATE} does not hold a JSON object.", _FIX)
     if is_newer(values.get("version")):
         cause = f"{layout.STATE} has format {values['version']}, which is newer than this Keystone."
         raise KeystoneError(cause, "Upgrade Keystone. The file was left as it is.")

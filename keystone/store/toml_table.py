@@ -32,7 +32,7 @@ def _parse(text: str, shown: str) -> dict[str, Any]:
         position = _POSITION.search(str(error))
         line = position[1] if position and position[1] else text.rstrip().count("\n") + 1
         cause = f"{shown}:{line}: not valid TOML: {one_line(_POSITION.sub('', str(error)))}."
-        fix = 'Mend that line. Text goes in straight quotes and each key appears once: key = "text"'
+        fix = 'Fix that line. Text goes in straight quotes and each key appears once: key = "text"'
         raise KeystoneError(cause, fix) from error
 
 

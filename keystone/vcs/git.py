@@ -49,7 +49,7 @@ def git(
     if done.returncode:
         verb = next(arg for arg in args if not arg.startswith("-") and "=" not in arg)
         said = one_line(done.stderr.decode(errors="replace"), 400)
-        raise GitError(f"`git {verb}` failed in {folder}: {said}", "Mend what git reports.")
+        raise GitError(f"`git {verb}` failed in {folder}: {said}", "Fix what git reports.")
     return done.stdout
 
 

@@ -63,6 +63,8 @@ def test_a_block_goes_from_plan_to_done_through_the_tools(make_repo):
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
         assert all(tool.description and tool.output_schema for tool in tools.values())
         assert list(tools["diagnose"].input_schema["properties"]) == ["fault", "cause"]
+        assert tools["gate"].input_schema["properties"]["base"] == {"type": "string"}
+        assert len(str([x.model_dump(exclude_none=True) for x in tools.values()])) < 4000
         assert "keystone init" in await error(client, "status")
         assert (await result(client, "doctor"))["ready"]
         repo.keystone("init")

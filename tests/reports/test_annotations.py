@@ -19,7 +19,7 @@ from tests.support.receipts import FAILING, FILE, HOSTILE, PASSING, RED, WAIVED
 def test_the_deciding_reason_comes_first_and_a_failure_points_at_its_own_line():
     reason, failure = receipt_annotations(FAILING)
     assert reason.title == "Keystone: test_failed"
-    assert reason.message.endswith("\nfix: Mend the code.")
+    assert reason.message.endswith("\nfix: Fix the code.")
     assert failure == Annotation("error", RED.id, RED.message, FILE, 9)
 
 

@@ -39,7 +39,7 @@ PASSING = Receipt(
 FAILING = replace(
     PASSING,
     result=Result.FAIL_BUG,
-    reasons=(Reason(Code.TEST_FAILED, f"{RED.id} -- {RED.message}", "Mend the code.", (RED.id,)),),
+    reasons=(Reason(Code.TEST_FAILED, f"{RED.id} -- {RED.message}", "Fix the code.", (RED.id,)),),
     criteria=(MET, replace(UNPROVEN, result=Met.FAIL, evidence="test_spaces failed")),
     counts=Counts(passed=1, failed=1),
     tests=(GREEN, RED),

@@ -37,8 +37,10 @@ class Entry:
         has_reports = entry.result_files or entry.coverage_files
         parts = self._discovery.layout.parts if is_open and not (entry.name or has_reports) else []
         tests = self._discovery.tests(top, parts) if is_open else []
+        in_browser = [part for part in parts if part.first("playwright.config.*")]
         if tests[1:] or any(each.folder != top for each in tests):
-            return self._several(kinds, sorted(tests, key=lambda each: _home(each) != top))
+            tests.sort(key=lambda each: _home(each) != top)
+            return self._several(kinds, tests, in_browser)
         commands = {kind: self._command(kind, tests) for kind in kinds}
         return [Suite(entry.name, entry.folder, commands, entry.result_files, entry.coverage_files)]
 
@@ -48,15 +50,20 @@ class Entry:
         chosen = tests if kind is Kind.TEST else self._checks(kind, [self._top])
         return Outcomes(kind, self._entry.name).of(chosen) if chosen else self._absent(kind)
 
-    def _several(self, kinds: tuple[Kind, ...], tests: list[Candidate]) -> list[Suite]:
-        """A suite for each test command. A folder's other checks go with its first."""
+    def _several(
+        self, kinds: tuple[Kind, ...], tests: list[Candidate], in_browser: list[Folder]
+    ) -> list[Suite]:
+        """A suite for each test command, and for each part that only a browser tests.
+
+        A folder's other checks go with its first suite.
+        """
         homes = list(map(_home, tests))
         suites = [
             self._suite(test, home, kinds, homes.count(home) > 1)
             for test, home in zip(tests, homes, strict=True)
         ]
         wanted = [_home(test) for test in tests if not test.found.optional]
-        folders = list(dict.fromkeys((self._top, *wanted)))
+        folders = list(dict.fromkeys((self._top, *wanted, *in_browser)))
         for kind in (kind for kind in kinds if kind is not Kind.TEST):
             given = self._given(kind)
             chosen = [] if given else self._checks(kind, folders)

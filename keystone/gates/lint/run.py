@@ -29,9 +29,9 @@ _SETTINGS = (
     *(".*", "*.toml", "*.cfg", "*.ini", "*.lock", "*.mk", "*.sh", "*.config.*", "Makefile"),
     *names(lambda x: f"{x.files.manifests} {x.files.dependencies} {x.files.configuration}"),
 )
-_MEND_NEW = "Mend the new lint problems; the older ones may stay."
-_MAKE_READABLE = "Mend what the log reports, or have the linter print `file:line: message`."
-_UNTANGLE = "Mend the older problems, or set `lint` to the linters joined by `&&`."
+_FIX_NEW = "Fix the new lint problems; the older ones may stay."
+_MAKE_READABLE = "Fix what the log reports, or have the linter print `file:line: message`."
+_UNTANGLE = "Fix the older problems, or set `lint` to the linters joined by `&&`."
 
 
 def run_lint(
@@ -80,12 +80,12 @@ class _Judge:
         if before and not before.is_understood:
             detail = f"cannot tell whether {suspects[0]} is new: the linter fails on the base"
             log = self._linter.executor.project.shown(before.run.log)
-            fix = f"Mend that problem, or see {log}."
+            fix = f"Fix that problem, or see {log}."
             return judged(Gate.LINT, [Reason(Code.RUN_INCOMPLETE, detail, fix)], "", evidence)
         debt = [old for old in (before.reported if before else ()) if old.file in self._changed]
         if new := new_problems(suspects, debt):
             more = f" (and {len(new) - 1} more)" if len(new) > 1 else ""
-            reason = Reason(Code.COMMAND_FAILED, f"{new[0]}{more}", _MEND_NEW)
+            reason = Reason(Code.COMMAND_FAILED, f"{new[0]}{more}", _FIX_NEW)
             return replace(judged(Gate.LINT, [reason], "", evidence), problems=tuple(new))
         if not now.problems:
             return judged(Gate.LINT, [], evidence.command, evidence)
