@@ -22,6 +22,7 @@ PLAIN_WORDS = {"go", "node", "bundle", "mix", "concurrently", "build", "target"}
 ALLOWED = {
     "plans/template.py": {"python"},  # an example
     "agents/hooks/shell_effects.py": {"python", "poetry"},  # ways to start Keystone itself
+    "agents/git_hook.py": {"python"},  # Keystone's own
     "agents/hosts/opencode.py": {".js"},  # that agent's plugin
 }
 

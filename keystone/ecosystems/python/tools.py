@@ -15,6 +15,8 @@ from keystone.text.patterns import regex
 PROBE_SECONDS = 20
 
 _MODULES = frozenset({"pytest", "build", "mypy", "ruff", "flake8", "pyright", "tox", "nox"})
+# These need the project's packages, so a copy from further on PATH would fail a healthy project.
+_IMPORTERS = ("pytest", "mypy")
 # A folder named `build` would be found too, as a namespace package, but with no origin.
 _PROBE = (
     "import sys, importlib.util as u; spec = u.find_spec(sys.argv[1]); "
@@ -29,8 +31,8 @@ def missing_python_tool(words: Words, folder: Folder, env: Mapping[str, str]) ->
     if program == "python" and words[1:3] == ("-m", tool):
         python = words[0] if "/" in words[0] else shutil.which(words[0], path=env.get("PATH"))
         return _missing(tool, python, folder, env, f"run `{words[0]} -m pip install {tool}`")
-    if words[0] == "pytest" and (active := env.get("VIRTUAL_ENV")):  # not one from further on PATH
-        return _missing(tool, f"{active}/bin/python", folder, env, "install pytest there")
+    if words[0] in _IMPORTERS and (active := env.get("VIRTUAL_ENV")):
+        return _missing(tool, f"{active}/bin/python", folder, env, f"install {tool} there")
     if words[:2] == ("poetry", "run"):
         return _managed(tool, _poetry_python(folder, env), folder, env, "run `poetry install`")
     in_project = folder.has("pyproject.toml") and not any(map(_OTHER_ENVIRONMENT.match, words))
@@ -53,7 +55,7 @@ def _managed(
     """uv and Poetry would create an environment, or quietly start a global pytest."""
     if not python:
         return Problem(Obstacle.TOOL_MISSING, "the project has no virtualenv yet", remedy)
-    if tool != "pytest" and shutil.which(tool, path=env.get("PATH")):
+    if tool not in _IMPORTERS and shutil.which(tool, path=env.get("PATH")):
         return None
     return _missing(tool, python, folder, env, remedy)
 

@@ -71,7 +71,7 @@ def test_a_tool_must_be_in_the_projects_own_environment(tmp_path, launchers):
     venv.create(tmp_path / ".venv", symlinks=True)
     folder = folder_with(tmp_path, {"pyproject.toml": "", "build/lib/a.py": ""})
     commands = ("pytest", "python -m pytest", "uv run --frozen pytest")
-    for command in (*commands, "python -m build"):
+    for command in (*commands, "python -m build", "mypy .", "uv run mypy"):
         assert "is not installed in the project's Python" in confirm(command, folder).reason
     (next(tmp_path.glob(".venv/lib/*/site-packages")) / "pytest.py").write_text("1 / 0")
     assert [confirm(command, folder) for command in commands] == [None] * 3

@@ -37,6 +37,10 @@ OWN_WAYS = {
         {"AGENTS.md": "## Testing\n\n```sh\nbazel test //...\n```\n"},
         "bazel test //...",
     ),
+    "a script for other tests than the suite": (
+        {"AGENTS.md": "```sh\n./smoke/run-smoke.sh all  # All suites\n```\n"},
+        PYTEST,
+    ),
     "a target with settings of its own": (
         {"Makefile": "test:\n\tSHOP_MODE=test pytest shop tests\n"},
         "make test",

@@ -64,7 +64,7 @@ class Advice:
             conventional and kind is not Kind.TEST
         ):
             usable = at_home
-        if all("integration" in mention.role.name for mention in usable):
+        if all(wording.names_special_tests(mention.role.name) for mention in usable):
             return []
         usual = [split_commands(found.command)[-1].words for found in conventional]
         return [

@@ -50,6 +50,7 @@ _NARROW = _pattern(
     r"^[^(,;]*\b(?:single(?![ -](?:run|pass))|specific|individual|focused|one (?:test|file)"
     r"|e2e|end-to-end)\b|^[^(,;]*(?<!no )(?<!non-)(?<!without )\bwatch|特定|単一|单个|ウォッチ|监听"
 )
+_SPECIAL = _pattern(r"integration|conformance|acceptance|smoke|stress|fuzz")
 _RUN = _pattern(r"\b(?:runs?|running|execute)\b|実行|使|运行|执行")
 _ASKS = _pattern(
     r"\b(?:use|with|via|pass(?:es)?|verify|ensure|before|after|command)\b|[:：]\s*(?:$|\0)"
@@ -97,6 +98,11 @@ def is_under_tests(snippet: Snippet) -> bool:
 def says_narrow(snippet: Snippet) -> bool:
     """Whether it is described as watching, or as running only some of the tests."""
     return _NARROW.search(_label(snippet)) is not None and not says_whole_suite(snippet)
+
+
+def names_special_tests(name: str) -> bool:
+    """Such tests stand beside a project's suite, and are not it."""
+    return _SPECIAL.search(name) is not None
 
 
 def is_offered(snippet: Snippet) -> bool:

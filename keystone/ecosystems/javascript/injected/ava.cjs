@@ -25,8 +25,13 @@ function listen({ default: RunStatus }) {
     journal.state = "running";
     record(journal, event);
     cutShort ||= /^(?:process-exit|timeout|interrupt|worker-failed)$/.test(event.type);
-    if (event.type === "end") journal.conclude(cutShort || this.stats.remainingTests > 0);
     return result;
+  };
+  // Every version asks this once, when its run is over.
+  const suggest = RunStatus.prototype.suggestExitCode;
+  RunStatus.prototype.suggestExitCode = function () {
+    journal.conclude(cutShort || this.stats.remainingTests > 0);
+    return suggest.apply(this, arguments);
   };
 }
 
