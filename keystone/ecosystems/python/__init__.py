@@ -35,7 +35,7 @@ ECOSYSTEM = Ecosystem(
     ),
     Commands(
         finders=(part("commands.find"),),
-        programs="python pytest uv poetry tox nox",
+        programs="python pytest mypy uv poetry tox nox",
         tools=(
             Tool(
                 Kind.TEST,
