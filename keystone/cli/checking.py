@@ -1,4 +1,4 @@
-"""`keystone check`, without typer: scripts and hooks run the plain form often."""
+"""`keystone check` and `status`, without typer: scripts and agents run the plain forms often."""
 
 from pathlib import Path
 
@@ -18,4 +18,13 @@ def check(root: Path | None, *, push: bool, commit: str | None, as_json: bool) -
         check_verified(project)
     text = "a full gate is green" if push else "the latest verify passed"
     show(f"pass: {text}, and nothing has changed since", {"fresh": True}, as_json=as_json)
+    return EXIT_OK
+
+
+def show_status(root: Path | None, *, as_json: bool) -> int:
+    from keystone.reports.work_text import status_text
+    from keystone.stages.status import status
+
+    found = status(open_project(root))
+    show(status_text(found), found, as_json=as_json)
     return EXIT_OK

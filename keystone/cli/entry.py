@@ -54,10 +54,20 @@ def _dispatch(args: list[str]) -> int:
         from keystone.cli import state_access
 
         return state_access.run(args[1], args[2:])
-    if args in (["check"], ["check", "--json"]):
+    plain, as_json = args[:1] + [x for x in args[1:] if x != "--json"], "--json" in args
+    if plain == ["check"]:
         from keystone.cli.checking import check
 
-        return check(None, push=False, commit=None, as_json="--json" in args)
+        return check(None, push=False, commit=None, as_json=as_json)
+    if plain == ["status"]:
+        from keystone.cli.checking import show_status
+
+        return show_status(None, as_json=as_json)
+    if plain in (["verify"], ["verify", "--no-coverage"]):
+        from keystone.cli.verifying import run_verify
+        from keystone.stages.verify.request import Request
+
+        return run_verify(None, Request(coverage=len(plain) == 1), as_json=as_json)
 
     from keystone.cli import app
 

@@ -4,6 +4,7 @@ import os
 import signal
 import time
 from contextlib import suppress
+from importlib import import_module
 
 GRACE_SECONDS = 2.0  # between asking processes to end and killing them
 POLL_SECONDS = 0.02
@@ -15,6 +16,7 @@ class ProcessTree:
     def __init__(self, leader: int) -> None:
         self._leader = leader
         self._groups = {leader}
+        import_module("psutil")  # now, while the command runs, it delays nobody
 
     def is_running(self) -> bool:
         try:

@@ -11,6 +11,10 @@ from keystone.vcs.git import git, split_paths, top_level
 CACHE_FOLDERS = (".keystone", *registry.names(lambda each: each.files.caches))
 # Left out while untracked, even where nobody told git to ignore them.
 UNTRACKED_CLUTTER = (*CACHE_FOLDERS, ".DS_Store", *registry.names(lambda x: x.files.installed))
+LIST_UNTRACKED = (
+    *("ls-files", "-z", "--others", "--exclude-standard"),
+    *(f"--exclude={name}" for name in UNTRACKED_CLUTTER),
+)
 
 _SIGNS = registry.names(lambda each: each.files.installed_sign)
 
@@ -19,16 +23,13 @@ def project_files(root: Path) -> list[str]:
     """Tracked files that exist and untracked ones that are not ignored, relative to `root`."""
     if top_level(root) is None:
         return walk(root)
-    tracked = split_paths(git(root, "ls-files", "-z", "--deduplicate"))
-    listed = (*tracked, *untracked_files(root))
+    listed = split_paths(git(root, *LIST_UNTRACKED, "--cached", "--deduplicate"))
     return sorted(path for path in listed if os.path.isfile(f"{root}/{path}"))
 
 
-def untracked_files(folder: Path, env: dict[str, str] | None = None) -> list[str]:
+def untracked_files(folder: Path) -> list[str]:
     """A nested repository is one entry, which ends in a slash."""
-    clutter = (f"--exclude={name}" for name in UNTRACKED_CLUTTER)
-    listing = git(folder, "ls-files", "-z", "--others", "--exclude-standard", *clutter, env=env)
-    return split_paths(listing)
+    return split_paths(git(folder, *LIST_UNTRACKED))
 
 
 def is_installed(folder: str | Path) -> bool:

@@ -3,7 +3,6 @@
 import hashlib
 import os
 from collections.abc import Collection, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,10 +10,12 @@ from msgspec.structs import replace
 
 from keystone.text.stamps import Stamp as Stamp
 from keystone.text.stamps import stamp as stamp
-from keystone.vcs.files import entries, untracked_files, walk
+from keystone.vcs.files import LIST_UNTRACKED, entries, walk
 from keystone.vcs.git import git, split_paths, top_level
 from keystone.vcs.index import Listing, private_index
 from keystone.vcs.links import linked_files
+
+_LIST_EDITED = ("diff-files", "-z", "--name-only", "--ignore-submodules=none")
 
 
 class Omissions(Struct, frozen=True):
@@ -72,9 +73,11 @@ class _Paths(Struct, frozen=True):
 
 
 def _of_repository(top: Path, paths: _Paths, omit: Omissions) -> Snapshot:
-    with private_index(top) as index, ThreadPoolExecutor(2) as pool:
-        finding_new = pool.submit(untracked_files, top, index.env)
-        finding_edits = pool.submit(index.edited)
+    with (
+        private_index(top) as index,
+        index.starting(*LIST_UNTRACKED) as list_new,
+        index.starting(*_LIST_EDITED) as list_edited,
+    ):
         listing = index.listing()
         products = {paths.for_git(path): path for path in omit.products}
         for name in listing.among(products):
@@ -84,11 +87,11 @@ def _of_repository(top: Path, paths: _Paths, omit: Omissions) -> Snapshot:
         dropped = _entries_to_drop(listing, left_out)
         hidden = _hidden_entries(top, listing)
 
-        edited, new = set(finding_edits.result()), set(finding_new.result())
+        edited, new = set(split_paths(list_edited())), set(split_paths(list_new()))
         if any(hidden.values()):
             for flag, names in hidden.items():
                 index.update(names, flag)
-            edited = set(index.edited())
+            edited = set(split_paths(index.run(*_LIST_EDITED)))
         edited, new = edited - left_out - dropped, new - left_out
         nested = {name for name in edited | new if (top / name / ".git").exists()}
         # A folder that took a file's place is recorded by its files.

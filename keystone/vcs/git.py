@@ -2,10 +2,11 @@
 
 import os
 import shutil
-import subprocess
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 from keystone.errors import KeystoneError
 from keystone.model.git import REPOSITORY_VARIABLES
@@ -38,19 +39,33 @@ def git(
     folder: Path, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
 ) -> bytes:
     """What the command prints. Raises `GitError` when it fails."""
+    with starting(folder, *args, stdin=stdin, env=env) as answer:
+        return answer()
+
+
+@contextmanager
+def starting(
+    folder: Path, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
+) -> Iterator[Callable[[], bytes]]:
+    """Like `git`, but it runs beside us until we ask for its answer."""
     inherited = {k: v for k, v in os.environ.items() if k not in REPOSITORY_VARIABLES}
-    done = subprocess.run(
-        ["git", *args],
-        cwd=folder,
-        input=stdin,
-        capture_output=True,
-        env={**inherited, "GIT_OPTIONAL_LOCKS": "0", **(env or {})},
-    )
-    if done.returncode:
-        verb = next(arg for arg in args if not arg.startswith("-") and "=" not in arg)
-        said = one_line(done.stderr.decode(errors="replace"), 400)
-        raise GitError(f"`git {verb}` failed in {folder}: {said}", "Fix what git reports.")
-    return done.stdout
+    env = {**inherited, "GIT_OPTIONAL_LOCKS": "0", **(env or {})}
+
+    def answer() -> bytes:
+        output, errors = process.communicate(stdin)
+        if process.returncode:
+            verb = next(arg for arg in args if not arg.startswith("-") and "=" not in arg)
+            said = one_line(errors.decode(errors="replace"), 400)
+            raise GitError(f"`git {verb}` failed in {folder}: {said}", "Fix what git reports.")
+        return output
+
+    with Popen(
+        ["git", *args], cwd=folder, env=env, stdin=PIPE, stdout=PIPE, stderr=PIPE
+    ) as process:
+        try:
+            yield answer
+        finally:
+            process.terminate()  # unless it has ended
 
 
 def ask(folder: Path, *args: str) -> str | None:

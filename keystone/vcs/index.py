@@ -3,12 +3,12 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from keystone.vcs.files import CACHE_FOLDERS
-from keystone.vcs.git import git, join_paths, split_paths
+from keystone.vcs.git import git, join_paths, split_paths, starting
 
 # A split index would write into `.git`, and a hook or a monitor would run the project's programs.
 _PRIVATE = (
@@ -72,8 +72,8 @@ class PrivateIndex:
     def listing(self) -> Listing:
         return Listing(self.run("ls-files", "-svz"))
 
-    def edited(self) -> list[str]:
-        return split_paths(self.run("diff-files", "-z", "--name-only", "--ignore-submodules=none"))
+    def starting(self, *args: str) -> AbstractContextManager[Callable[[], bytes]]:
+        return starting(self.top, *_PRIVATE, *args, env=self.env)
 
     def update(self, paths: Collection[str], *flags: str) -> None:
         if paths:

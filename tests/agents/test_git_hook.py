@@ -39,7 +39,7 @@ def test_only_a_green_full_gate_on_the_pushed_content_lets_it_through(repo):
     repo.commit()
     assert "No gate has run" in refusal(repo)
     gate(repo, *FULL, "--only", "unit")
-    assert "`--only unit`" in refusal(repo)
+    assert "Only the unit gate" in refusal(repo)
     gate(repo)
     assert "Only a light gate" in refusal(repo)
     gated_commit(repo)

@@ -38,7 +38,7 @@ Remote = Annotated[
 
 @command.command()
 def add(
-    plans: Annotated[list[str], typer.Argument(metavar="PLAN...")],
+    plans: Annotated[list[str], typer.Argument(metavar="PLAN...", help="Files, or FILE#ID.")],
     base: Annotated[
         str | None, typer.Option(metavar="REF", help="Start here; else at HEAD.")
     ] = None,

@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from keystone.cli.github import publish_receipt
 from keystone.cli.options import (
     Base,
     By,
@@ -16,22 +15,9 @@ from keystone.cli.options import (
     TestCommand,
     plan_name,
 )
-from keystone.cli.output import live_progress, show
-from keystone.errors import EXIT_BLOCKED, EXIT_FAIL_BUG, EXIT_FAIL_SPEC, EXIT_OK, UsageError
-from keystone.evidence.score import evaluator_output
-from keystone.model.verdict import Result
-from keystone.project.project import open_project
-from keystone.reports.verify_json import verification_document
-from keystone.reports.verify_text import verification_text
+from keystone.cli.verifying import run_verify
+from keystone.errors import UsageError
 from keystone.stages.verify.request import Request
-from keystone.stages.verify.stage import verify
-
-EXIT_CODES = {
-    Result.PASS: EXIT_OK,
-    Result.FAIL_BUG: EXIT_FAIL_BUG,
-    Result.FAIL_SPEC: EXIT_FAIL_SPEC,
-    Result.BLOCKED: EXIT_BLOCKED,
-}
 
 
 def command(
@@ -83,15 +69,9 @@ def command(
         report=report,
         by=by,
     )
-    project = open_project(root, use_state=not no_state)
-    with live_progress() as progress:
-        done = verify(project, request, progress)
-    if evaluator:
-        print(evaluator_output(done.receipt))
-    else:
-        show(verification_text(done), verification_document(done), as_json=as_json)
-    publish_receipt(done.receipt, project.root)
-    raise typer.Exit(EXIT_CODES[done.receipt.result])
+    raise typer.Exit(
+        run_verify(root, request, as_json=as_json, use_state=not no_state, evaluator=evaluator)
+    )
 
 
 def _statement(word: str) -> tuple[str, str]:

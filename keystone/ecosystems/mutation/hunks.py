@@ -34,6 +34,8 @@ class Difference:
         self.hunks = list(self._hunks())
         self.hunk_at = {number: hunk for hunk in self.hunks for number in hunk.lines}
         self._changed = sorted(self.hunk_at)
+        self.new_lines = {*self.hunk_at, *self._under_new_names()}
+        self._changed = sorted(self.new_lines)
 
     def nodes(self) -> Iterator[Node]:
         """Those that have a changed line and are not ignored, in source order."""
@@ -65,6 +67,13 @@ class Difference:
 
     def quote(self, number: int) -> str:
         return self.lines[number - 1].decode(errors="replace").strip()
+
+    def _under_new_names(self) -> Iterator[int]:
+        """A renamed function is new as a whole: only its body can show that a test calls it."""
+        for node in self.nodes():
+            name = node.child_by_field_name("name") if node.type in self.syntax.functions else None
+            if name and name.text not in self.words_before:
+                yield from range(line(node), last_line(node) + 1)
 
     def _is_changed(self, node: Node) -> bool:
         at = bisect_left(self._changed, line(node))

@@ -37,7 +37,7 @@ def mutants_of(file: Difference) -> list[Mutant]:
 
 def tripwires(file: Difference) -> list[Edit]:
     """Edits that make each changed statement in a function fail before it starts."""
-    tokens = (n for n in file.nodes() if not n.child_count and line(n) in file.hunk_at)
+    tokens = (n for n in file.nodes() if not n.child_count and line(n) in file.new_lines)
     statements = dict.fromkeys(filter(None, (_statement_of(token, file) for token in tokens)))
     return [edit for statement in statements for edit in _tripwire(statement, file)]
 
@@ -137,7 +137,7 @@ def _tripwire(node: Node, file: Difference) -> Iterator[Edit]:
 
 
 def _touches_change(node: Node, file: Difference) -> bool:
-    return any(number in file.hunk_at for number in range(line(node), last_line(node) + 1))
+    return any(number in file.new_lines for number in range(line(node), last_line(node) + 1))
 
 
 def _is_old(node: Node, file: Difference) -> bool:

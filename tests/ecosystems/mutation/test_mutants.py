@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from keystone.ecosystems.mutation.change import breakage_of, differences
@@ -54,6 +56,13 @@ def test_only_changed_lines_are_broken():
     before = "def f(a):\n    a += 1\n    return a\n"
     assert shown("a.py", before.replace("+= 1", "-= 1"), before)[0] == "`-=` became `+=`"
     assert not shown("a.py", before.replace("\n", "\r\n"), before)
+
+
+@pytest.mark.parametrize("path", sorted(SOURCES.keys() - {"a.ts"}))
+def test_a_renamed_function_is_broken_inside_and_its_old_lines_are_not_shown(path):
+    breakage = broken({path: (SOURCES[path], re.sub(r" [fF]\(", " named(", SOURCES[path]))})
+    assert breakage.tripwire
+    assert {each.role for each in breakage.mutants} == {Role.SPARE}
 
 
 def test_the_new_part_of_a_line_comes_first():

@@ -71,7 +71,7 @@ def test_against_a_base_another_plan_or_command_is_a_finding(make_repo):
     repo.write({"plan.md": shop.PLAN, "shop.py": shop.RIGHT})
     repo.write({"AGENTS.md": "## Testing\n\n```sh\npython -m pytest -q\n```\n"})
     add_test(repo)
-    assert findings(repo.json("verify", "--base", "HEAD")) == ["plan_differs", "command_differs"]
+    assert findings(repo.json("verify", "--base", "HEAD")) == ["command_differs", "plan_differs"]
 
 
 def test_the_bases_links_for_another_plan_prove_nothing(make_repo):
