@@ -53,7 +53,7 @@ class _Judge:
             self._may_replace,
             {pin.test.key for pin in terms.pins},
             self._renames.applied,
-            self._old.passes,
+            self._hid_nothing,
         )
         gained = self._pairs.gained
         self._losses = Losses(
@@ -87,6 +87,13 @@ class _Judge:
 
     def _may_replace(self, old: SourceTest, new: SourceTest) -> bool:
         return not new.skip and (self._now.asserts(new) or not self._then.asserts(old))
+
+    def _hid_nothing(self, old: SourceTest, new: SourceTest) -> bool:
+        """The old version still passes, and the new one was not written for a new criterion."""
+        return self._old.passes(old) and not self._is_linked(new)
+
+    def _is_linked(self, test: SourceTest) -> bool:
+        return any(result.id in self._terms.linked for result in self._current.ran(test))
 
     def _pinned(self) -> Iterator[Alarm]:
         tests = {pin.test: pin.criterion for pin in self._terms.pins}
@@ -150,7 +157,7 @@ class _Judge:
         if not old.skip and (edit := self._changes.of_older(old, new)):
             return Code.TEST_CHANGED, edit
         results = self._current.ran(new)
-        if any(x.id in self._terms.linked or x.status is Status.FAILED for x in results):
+        if self._is_linked(new) or any(x.status is Status.FAILED for x in results):
             return None  # the plan asks for what it checks now, or the run has said enough
         failure, error = self._old.failure(old, new), self._old.load_error(old)
         if (failure or error) and self._follows_rename(old, new):

@@ -37,7 +37,7 @@ class Pairing:
 
     `may_replace` keeps a loose similarity from passing off a trivial test as an edit. A `reserved`
     test is known to have been written for another purpose, so it needs more than a similarity.
-    One whose old version `still_passes` hid nothing, so it needs less.
+    A rewrite that `hid_nothing` needs less.
     """
 
     def __init__(
@@ -47,11 +47,11 @@ class Pairing:
         may_replace: Callable[[SourceTest, SourceTest], bool],
         reserved: Collection[str] = (),
         renamed: Callable[[SourceTest], SourceTest] = lambda test: test,
-        still_passes: Callable[[SourceTest], bool] = lambda _: False,
+        hid_nothing: Callable[[SourceTest, SourceTest], bool] = lambda old, new: False,
     ) -> None:
         self._pairs: dict[int, SourceTest] = {}
         missing, unclaimed = list(earlier), list(later)
-        self._still_passes = still_passes
+        self._hid_nothing = hid_nothing
         lasting = {(x.file, x.groups) for x in earlier} & {(x.file, x.groups) for x in later}
 
         def title_in_renamed_group(test: SourceTest) -> Hashable:
@@ -119,7 +119,7 @@ class Pairing:
             if self.of(old) or not may_replace(old, new):
                 continue
             is_split = features(old) <= self.gained and bool(old.assertions)
-            is_rewritten = self._still_passes(old) and similarity.is_rewritten(old, new)
+            is_rewritten = self._hid_nothing(old, new) and similarity.is_rewritten(old, new)
             is_like = is_split or is_rewritten or similarity.is_renamed(old, new)
             is_renamed = id(new) in free and is_like
             if is_renamed or similarity.is_merged(old, new):

@@ -123,6 +123,7 @@ def test_commits_hold_only_work_and_need_no_identity_or_hook(make_repo):
 
     assert agent.stages() == ["implement"]
     committed = repo.git("diff", "--name-only", "main", "HEAD").split()
+    assert committed.pop(1).startswith(".keystone/plans/")
     assert committed == [".gitignore", "data/new.py", "plan.md", "shop.py", shop.TESTS]
     assert repo.git("log", "-1", "--format=%an") == "keystone"
     assert repo.git("log", "--all", "--", ".env") == ""

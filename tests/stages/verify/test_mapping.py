@@ -58,7 +58,8 @@ def test_what_counts_as_evidence(written):
     unmet = [name for name, result in results(report).items() if result == "NO_COVERAGE"]
     assert (reasons(report), unmet) == (["no_coverage"], ["C5", "C8", "C10", "C12", "C13"])
     by_id = {each["id"]: each for each in report["criteria"]}
-    assert [name for name, each in by_id.items() if not each["executed"]] == ["C9", "C11"]
+    met = {name: each for name, each in by_id.items() if name not in unmet}
+    assert [name for name, each in met.items() if not each["executed"]] == ["C9", "C11"]
     [absence] = by_id["C8"]["citations"]
     assert absence["quote"] == PLAN.splitlines()[absence["lines"][0] - 1]
     assert "C8" in absence["absent"]
@@ -83,7 +84,9 @@ def test_an_inconsistent_plan_is_the_plans_fault(written):
 
 
 def test_an_id_in_a_test_from_before_the_base_links_nothing_even_if_it_moves(written):
+    (written.path / "plan.md").unlink()
     written.commit()
+    written.write({"plan.md": shop.PLAN})
     written.git("mv", shop.TESTS, "tests/test_moved.py")
     assert results(written.json("verify", "--base", "HEAD", expect=11))["C1"] == "NO_COVERAGE"
     assert results(written.json("verify", "--base", "HEAD~1"))["C1"] == "PASS"
