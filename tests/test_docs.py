@@ -3,7 +3,6 @@
 import re
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
@@ -12,9 +11,26 @@ from keystone.cli.app import COMMANDS
 from keystone.machine.guards import CONDITIONS, GUARDS
 from keystone.machine.load import parse_workflow
 from keystone.model.verdict import Code
+from tests.support.manual import CHECKOUT, fences, play
 from tests.support.repo import Repo
 
-CHECKOUT = Path(__file__).parents[1]
+TESTS = "tests/test_recipes.py"
+ROUNDING = """from fractions import Fraction
+
+
+def to_eighths(amount):
+    return Fraction(round(amount * 8), 8)
+"""
+EMPTY_TEST = """from pantry.rounding import to_eighths
+
+
+def test_rounds():
+    assert to_eighths is not None
+"""
+PAGES_ON_THE_PANTRY = (
+    *("commands", "configuration", "files", "gates", "plans", "retro", "runners", "shortcuts"),
+    *("strength", "workflow"),
+)
 PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
 
 
@@ -23,18 +39,63 @@ def page(name):
 
 
 def examples(name, language):
-    tokens = MarkdownIt().parse(page(name))
-    found = [token.content for token in tokens if token.type == "fence" and token.info == language]
-    assert found
-    return found
+    return [token.content for token in fences(f"docs/{name}", language)]
 
 
-def test_getting_started_and_then_the_api(tmp_path):
-    repo = Repo(shutil.copytree(CHECKOUT / "examples/pantry", tmp_path / "pantry"))
-    for script in examples("getting-started.md", "sh"):
-        script = re.sub(r"(?m)^(.*)  # exit (\d+)$", r"\1 && exit 1 || [ $? = \2 ]", script)
-        repo.run("bash", "-ec", script, expect=0)
-    assert repo.state()["review_result"] == "pass"
+def round_amounts(repo):
+    repo.edit("pantry/amounts.py", "str(amount)", "str(round(amount))")
+
+
+def skip_the_test(repo):
+    round_amounts(repo)
+    repo.write({TESTS: f"import pytest\n{repo.read(TESTS)}"})
+    repo.edit(TESTS, "def test_keeps", "@pytest.mark.skip\ndef test_keeps")
+
+
+def bend_the_test(repo):
+    round_amounts(repo)
+    repo.edit(TESTS, '"3/4 cup', '"1 cup')
+
+
+EDITS = {
+    "An agent breaks fractions, and skips the test that says so.": skip_the_test,
+    "Round every amount, and change the older test to match.": bend_the_test,
+    "In your project:": lambda repo: None,
+    'Write plan.md, with one criterion under "Done criteria".': lambda repo: repo.write(
+        {"plan.md": "## Done criteria\n- C1: Whole amounts are multiplied\n"}
+    ),
+    "Add a function that rounds, and a test that only checks that it exists.": lambda repo: (
+        repo.write({"pantry/rounding.py": ROUNDING, "tests/test_rounding.py": EMPTY_TEST})
+    ),
+    "Make the test check a result.": lambda repo: repo.edit(
+        "tests/test_rounding.py", "to_eighths is not None", "to_eighths(0.49) == 0.5"
+    ),
+}
+PLAYED = [
+    pytest.param(token.content, id=f"{name}:{token.map[0]}")
+    for name in ("README.md", *(f"docs/{x}.md" for x in PAGES_ON_THE_PANTRY))
+    for token in fences(name, "console")
+]
+
+
+@pytest.fixture
+def pantry(tmp_path):
+    return Repo(shutil.copytree(CHECKOUT / "examples/pantry", tmp_path / "pantry"))
+
+
+@pytest.mark.parametrize("console", PLAYED)
+def test_an_example_prints_what_it_shows(pantry, console):
+    play(pantry, console, EDITS)
+
+
+def test_getting_started_and_then_the_api(pantry):
+    repo = pantry
+    for token in fences("docs/getting-started.md", "sh", "console"):
+        if token.info == "sh":
+            repo.run("bash", "-ec", token.content, expect=0)
+        else:
+            play(repo, token.content)
+    assert repo.state()["review_result"].startswith("pass")
     [program] = examples("commands.md", "python")
     assert (
         repo.run(sys.executable, "-c", program, expect=0).stdout == "pass []\nkeystone review\n2\n"

@@ -19,10 +19,6 @@ def test_the_demo_ends_in_a_review_and_a_retro(make_repo, tmp_path):
     assert "Keystone retro" in demo.stdout
     assert "FAIL_SPEC (weak_evidence)" in demo.stdout
     assert api.status(tmp_path / "demo")["next_skill"] == "done"
-    # The README quotes the demo, but for the run ids.
-    quoted = (CHECKOUT / "README.md").read_text().split("```console\n")[1].split("```")[0]
-    for line in quoted.splitlines():
-        assert "/runs/" in line or line in demo.stdout
 
 
 def test_the_example_records_open_whole(make_repo):

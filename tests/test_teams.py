@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 from tests.support import shop
+from tests.support.manual import play
 from tests.support.repo import Repo
 
 PAGE = (Path(__file__).parents[1] / "docs/teams.md").read_text()
 RECIPES = dict(re.findall(r"(?ms)^## ([^\n]+)\n(?:(?!^## ).)*?^```console\n(.*?)^```", PAGE))
-ID = re.compile(r"\d{8}-\d{6}-\w{6}")
 C3 = "- C3: No total is negative"
 FLOORED = shop.RIGHT.replace("return price * count\n", "return max(price * count, 0)\n")
 OTHERS_TEST = "from shop import total\n\n\ndef test_c1_one():\n    assert total(7, 1) == 7\n"
@@ -85,15 +85,7 @@ EDITS = {
 
 @pytest.mark.parametrize("recipe", RECIPES)
 def test_a_recipe(author, recipe):
-    repo, printed = author, ""
-    for line in RECIPES[recipe].splitlines():
-        if line.startswith("# "):
-            repo = EDITS[line[2:]](repo) or repo
-        elif line.startswith("$ "):
-            command, _, code = line[2:].partition("  # exit ")
-            printed = repo.run("bash", "-c", command, expect=int(code or 0)).stdout
-        else:
-            assert ID.sub("ID", line) in ID.sub("ID", printed).splitlines(), printed
+    play(author, RECIPES[recipe], EDITS)
 
 
 def test_what_main_brings_is_not_shown_as_mine_and_is_then_held(author):

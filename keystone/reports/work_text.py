@@ -36,9 +36,9 @@ def next_lines(step: Step) -> list[str]:
 
 
 def status_text(status: Status) -> str:
-    decision = f" ({status.last_decision})" if status.last_decision else ""
+    before = f" (after {status.current_stage}: {status.last_decision})"
     lines = [
-        f"stage: {status.current_stage}{decision}",
+        f"stage: {status.next_skill}{before if status.last_decision else ''}",
         f"block: {status.block or 'none yet'}, in the workflow {status.workflow}",
         f"plan: {status.plan or 'none'}",
         *capped([_criterion(each) for each in status.criteria], _MOST_ITEMS),

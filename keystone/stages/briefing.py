@@ -57,6 +57,8 @@ def briefing(project: Project, name: str | None = None) -> Briefing:
         raise KeystoneError(cause, "Run `keystone next`.")
     stage, receipt = work.workflow.stages[name], work.receipt()
     commands = _ENDINGS.get(name, (command_for(work.workflow, name),))
+    if name == Builtin.REVIEW and work.stale_pass():  # an approval would be refused
+        commands = (status(project).next_command, *commands[1:])
     if stage.added and not stage.run:
         commands += (f"keystone stage reject {name} --reason TEXT",)
     criteria, notes = _criteria(work, name)
