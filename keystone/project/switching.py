@@ -73,12 +73,12 @@ def _choose(
         return last
     if own and own.block.id and not _went_elsewhere(root, own, waiting):
         return own
-    if last and not last.block.id:
-        return last  # with no block on either side, the state is what a person or a script set
-    if own:
-        return None if own.block.id else own
-    parent = last if checkout.branch() == DETACHED else _parent(root, checkout, waiting)
-    return None if parent is None or has_left(root, parent.block) else parent
+    is_detached = checkout.branch() == DETACHED
+    parent = None if own else last if is_detached else _parent(root, checkout, waiting)
+    if parent and parent.block.id and not has_left(root, parent.block):
+        return parent
+    # With no block on either side, the state is what a person or a script set.
+    return next((each for each in (last, own, parent) if each and not each.block.id), None)
 
 
 def _is_here(root: Path, block: Block, branch: str) -> bool:
@@ -94,7 +94,7 @@ def _parent(root: Path, checkout: Checkout, waiting: Sequence[Parked]) -> Parked
         is_unborn = tip is None and not waiting[0].birth
         name = waiting[0].branch if is_unborn or tip == head(root) else None
     while name and name not in seen:
-        if found := next((each for each in waiting if each.branch == name), None):
+        if found := next((x for x in waiting if checkout.is_same(x.branch, name)), None):
             return None if checkout.is_older(branch, _begun(root, found.block)) else found
         seen.add(name)
         name = checkout.made_from(name)

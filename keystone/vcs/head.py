@@ -52,6 +52,10 @@ class Checkout:
         renames = (x.split() for x in _messages(self._log(branch)) if x.startswith("Branch: ren"))
         return [words[2].removeprefix(_HEADS) for words in renames][::-1]
 
+    def is_same(self, one: str, other: str) -> bool:
+        """Whether they name one branch, which may have been renamed."""
+        return one == other or one in self.former_names(other) or other in self.former_names(one)
+
     def made_from(self, branch: str) -> str | None:
         """The name that `git branch` or `git switch -c` started it from, if one of them did."""
         start = self.birth(branch).partition(_CREATED)[2]

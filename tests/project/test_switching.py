@@ -127,7 +127,7 @@ class Week:
         self.switch(self.branch)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(5))
 def test_no_block_is_lost_and_no_pass_outlives_an_edit(repo, seed):
     week = Week(repo, seed)
     for _ in range(40):

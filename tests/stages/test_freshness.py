@@ -45,6 +45,6 @@ def test_a_damaged_or_newer_record_is_named_and_kept(implemented, text):
 def test_the_config_can_ask_review_for_a_full_gate(implemented):
     implemented.write({".keystone/config.toml": "[review]\nrequire_gate = true\n"})
     implemented.keystone("verify")
-    assert "keystone gate" in implemented.keystone("review", "approve", expect=3).stderr
+    assert "verify --full" in implemented.keystone("review", "approve", expect=3).stderr
     implemented.keystone("gate", "--tier", "full")
     implemented.keystone("review", "approve")
