@@ -17,6 +17,7 @@ FUNCTIONS = {"arrow_function", "function_expression", "function_declaration", "g
 
 _WRAPPERS = {"parenthesized_expression", "as_expression", "satisfies_expression"}
 _CONTEXTS = {"t", "this", "ctx", "context", "test"}
+_DEFINES_TEST = regex(r"\b(?:test|it)$")
 # Those of node:assert, AVA and tap, which are called bare or on the test's context.
 _MATCHER = regex(
     r"(not|doesNot)?((deep)?(strict)?(equals?|same)|ok|is|true|false|truthy|falsy|like|regex|match"
@@ -49,7 +50,7 @@ class JavaScript(Scanner):
     def act(self, links: list[Link]) -> Act | None:
         names = [link.name for link in links]
         called = links[-1].arguments is not None
-        if called and names[-1] in ("skip", "todo", "fixme", "pending") and _on_context(names):
+        if called and names[-1] in ("skip", "todo", "fixme", "pending") and _on_context(links):
             asks = any(
                 x.type not in ("string", "template_string") for x in links[-1].arguments or ()
             )
@@ -60,7 +61,7 @@ class JavaScript(Scanner):
             return Act.ASSERTS if _has_matcher(links) else None
         if "should" in names[:-1] or (called and "expect" in names[1:]):
             return Act.ASSERTS
-        matches = _on_context(names) and _MATCHER.fullmatch(names[-1])
+        matches = _on_context(links) and _MATCHER.fullmatch(names[-1])
         return Act.ASSERTS if called and (matches or any(map(is_assertion_name, names))) else None
 
     def note(self, node: Node, links: list[Link]) -> None:
@@ -84,8 +85,20 @@ class JavaScript(Scanner):
         return text(part(declarator, "name")) if value and value.type in FUNCTIONS else ""
 
 
-def _on_context(names: list[str]) -> bool:
-    return len(names) == 1 or (len(names) == 2 and names[0] in _CONTEXTS)
+def _on_context(links: list[Link]) -> bool:
+    first = links[0]
+    return len(links) == 1 or (len(links) == 2 and (first.name in _CONTEXTS or _is_given(first)))
+
+
+def _is_given(name: Link) -> bool:
+    """Whether it is what the runner hands to a test around it, as in `t.test("a", (st) => ...)`."""
+    node: Node | None = name.node
+    while node and node.parent:
+        given = (*parts(part(node, "parameters")), part(node, "parameter"))[0]
+        if node.type in FUNCTIONS and text(given) == name.name:
+            return _DEFINES_TEST.search(text(part(node.parent.parent, "function"))) is not None
+        node = node.parent
+    return False
 
 
 def _has_matcher(links: list[Link]) -> bool:
