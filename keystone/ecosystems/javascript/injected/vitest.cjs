@@ -181,6 +181,8 @@ async function enableCoverage(vitest) {
       reportOnFailure: true,
       reportsDirectory: path.join(path.dirname(journal.lcovFile), "work"),
     });
+    // Version 3 remembers that it had no provider.
+    if (Object.hasOwn(vitest, "coverageProvider")) vitest.coverageProvider = undefined;
     await vitest.initCoverageProvider();
     const provider = vitest.coverageProvider;
     await provider.clean(true);
