@@ -83,7 +83,7 @@ def _evidence(root: Path, suite: Suite, has_base: bool) -> Iterator[Evidence]:
 
 def _reporting(command: str, folder: Folder) -> list[Ecosystem]:
     """The ecosystems whose runners the command starts where we can hear them."""
-    families = {area.family for area in areas_of(command, folder, Kind.TEST)}
+    stacks = {area.stack for area in areas_of(command, folder, Kind.TEST)}
     lines = "\n".join(step.simple.text for step in everything_started(command, folder))
-    started = (each for each in ECOSYSTEMS if each.name in families)
+    started = (each for each in ECOSYSTEMS if each.name in stacks)
     return [each for each in started if each.running.readers or not is_out_of_sight(lines)]

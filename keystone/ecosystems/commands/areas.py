@@ -15,23 +15,23 @@ from keystone.model.commands import Kind
 class Area(Struct, frozen=True):
     """One stack's code in one folder."""
 
-    family: str
+    stack: str
     folder: Folder
 
     def includes(self, other: "Area") -> bool:
-        if self.family not in (ANY_STACK, other.family):
+        if self.stack not in (ANY_STACK, other.stack):
             return False
         if self.folder.path not in other.folder.path.parents:
             return self.folder == other.folder
-        own = (each.commands for each in ECOSYSTEMS if each.name == self.family)
+        own = (each.commands for each in ECOSYSTEMS if each.name == self.stack)
         return all(commands.includes(self.folder, other.folder) for commands in own)
 
 
 def areas_of(command: str, folder: Folder, kind: Kind) -> frozenset[Area]:
     """By the tools that it starts, else by their language. Failing that, it may check anything."""
     steps = everything_started(command, folder)
-    found = {Area(family, _place(step)) for step in steps if (family := _checks(step, kind))}
-    found = found or {Area(family, _place(step)) for step in steps if (family := _language(step))}
+    found = {Area(stack, _place(step)) for step in steps if (stack := _checks(step, kind))}
+    found = found or {Area(stack, _place(step)) for step in steps if (stack := _language(step))}
     # A script that goes on into packages checks those, and not the ones that it passes by.
     inner = {a for a in found if not any(a != b and a.includes(b) for b in found)}
     return frozenset(inner or {Area(ANY_STACK, _place(steps[0]) if steps else folder)})
@@ -51,7 +51,7 @@ def _checks(step: Step, kind: Kind) -> str | None:
     if known := tool_in(step.simple.words):
         return known[0] if known[1].kind is kind else None
     role = role_of(step.simple.words)
-    return role.family if role and role.kind is kind and role.family != ANY_STACK else None
+    return role.stack if role and role.kind is kind and role.stack != ANY_STACK else None
 
 
 def _language(step: Step) -> str | None:

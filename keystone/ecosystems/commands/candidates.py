@@ -107,7 +107,7 @@ class Offers:
     def _task(self, kind: Kind) -> tuple[Source, Found | None]:
         """Not one that we cannot read, where CI leaves it aside for the stack's own tool."""
         source, task = named_task(self.folder, kind) or (Source.NONE, None)
-        if task and {x.family for x in areas_of(task.command, self.folder, kind)} == {ANY_STACK}:
+        if task and {x.stack for x in areas_of(task.command, self.folder, kind)} == {ANY_STACK}:
             is_passed_over = any(map(self.runs_in_ci, self._usual(kind)))
             return source, None if is_passed_over and not self.runs_in_ci(task) else task
         return source, task

@@ -102,8 +102,7 @@ class Discovery:
 def _has_code(option: Candidate) -> bool:
     """A document may speak of a folder or a stack that the project lacks."""
     return option.source not in (Source.DOCS, Source.README) or all(
-        area.folder.has(".")
-        and (area.family == ANY_STACK or has_manifest(area.folder, area.family))
+        area.folder.has(".") and (area.stack == ANY_STACK or has_manifest(area.folder, area.stack))
         for area in option.areas
     )
 

@@ -84,7 +84,7 @@ class Entry:
         """Named for its folder, and for its stack where two share one."""
         entry, at_top = self._entry, home == self._top
         name = entry.name if at_top else home.shown(".")
-        stack = min(area.family for area in test.areas) if test and is_shared else ""
+        stack = min(area.stack for area in test.areas) if test and is_shared else ""
         own = self._in_its_folder(Kind.TEST, [test]) if test else ELSEWHERE
         commands = {kind: own if kind is Kind.TEST else self._absent(kind) for kind in kinds}
         reports = (entry.result_files, entry.coverage_files) if at_top else ((), ())

@@ -23,7 +23,7 @@ from keystone.text.patterns import regex
 
 ANY_STACK = "tasks"  # Make and its like may run the tests of every stack in the project
 
-# By family: an ecosystem's name, or `other` for those of which we know only the command.
+# By stack: an ecosystem's name, or `other` for those of which we know only the command.
 _MANIFESTS = {
     **{x.name: f"{x.files.manifests} {x.commands.signs}" for x in ECOSYSTEMS},
     "other": "Package.swift deno.json* build.zig build.sbt",
@@ -48,7 +48,7 @@ class Fit(IntEnum):
 
 class Role(Struct, frozen=True):
     kind: Kind | None  # None for a task whose name says nothing
-    family: str
+    stack: str
     name: str  # commands with the same name differ only in options and wrappers
     fit: Fit
     folder: str = "."  # as given by `make -C` or `npm --prefix`
@@ -93,12 +93,12 @@ _SCRIPT_NAME = regex(r"[\w-]+\.(?:sh|py)")
 _CONTAINER = regex(r"docker[ -]compose (?:-f \S+ )?(?:run|exec) (?:-[\w-]+ )*[\w-]+ (.+)")
 
 
-def has_manifest(folder: Folder, family: str) -> bool:
-    return folder.first(*_MANIFESTS[family].split()) is not None
+def has_manifest(folder: Folder, stack: str) -> bool:
+    return folder.first(*_MANIFESTS[stack].split()) is not None
 
 
 def tool_in(words: Words) -> tuple[str, Tool] | None:
-    """The known tool that the words start, whatever its arguments, with its family."""
+    """The known tool that the words start, whatever its arguments, with its stack."""
     lines = [" ".join(form) + " " for form in (unwrap(words), tool_words(words))]
     known = (x for line in lines for x in _TOOLS if re.match(f"(?:{x[1].start}) ", line))
     return next(known, None)
@@ -130,8 +130,8 @@ def role_of(words: Words) -> Role | None:
     if call := script_call(tool):
         if call.in_workspaces and not {"-r", "--recursive", "--workspaces", "-ws"} & set(tool):
             return None
-        family = starting(call.manager)[0].name
-        role = _task(call.name, call.arguments, family) or _tool((call.name, *call.arguments))
+        stack = starting(call.manager)[0].name
+        role = _task(call.name, call.arguments, stack) or _tool((call.name, *call.arguments))
         return role and replace(role, folder=call.folder)
     if make := make_call(tool):
         plain = len(make.targets) == 1 and not make.overrides
@@ -169,7 +169,7 @@ def _script(words: Words) -> Role | None:
     return None if rest else _task(stem, (), ANY_STACK)
 
 
-def _task(name: str, arguments: Words, family: str) -> Role | None:
+def _task(name: str, arguments: Words, stack: str) -> Role | None:
     spelt = re.sub(r"[:_]", "-", name)
     options = [word for word in arguments if word != "--"]
     if not all(map(_HARMLESS_ARGUMENT.fullmatch, options)) or any(
@@ -178,16 +178,16 @@ def _task(name: str, arguments: Words, family: str) -> Role | None:
         return None
     for kind, fit, form in _TASKS:
         if re.fullmatch(form, spelt):
-            return Role(kind, family, spelt.removesuffix("s"), fit)
+            return Role(kind, stack, spelt.removesuffix("s"), fit)
     return None
 
 
 def _tool(words: Words) -> Role | None:
     line = " ".join(words) + " "
-    for family, tool in _TOOLS:
+    for stack, tool in _TOOLS:
         if match := re.match(f"(?:{tool.start}) ", line):
             fit = _fit(tool, words[len(match[0].split()) :], " ".join(words))
-            return Role(tool.kind, family, tool.start, fit) if fit else None
+            return Role(tool.kind, stack, tool.start, fit) if fit else None
     return None
 
 

@@ -60,7 +60,7 @@ class Advice:
         usable = list(self._without_strays(usable))
         # Shared boilerplate names the commands of stacks that the project lacks.
         at_home = list(filter(self._is_at_home, usable))
-        if any(m.role.family != ANY_STACK for m in at_home) or (
+        if any(m.role.stack != ANY_STACK for m in at_home) or (
             conventional and kind is not Kind.TEST
         ):
             usable = at_home
@@ -83,41 +83,41 @@ class Advice:
         """Without a bare `make test` that can only be short for an earlier `cd x && make test`."""
         placed = set()
         for mention in mentions:
-            words, family = split_commands(mention.command)[-1].words, mention.role.family
-            task = (mention.role, words[0] if family == ANY_STACK else "")
+            words, stack = split_commands(mention.command)[-1].words, mention.role.stack
+            task = (mention.role, words[0] if stack == ANY_STACK else "")
             if mention.place != ".":
                 placed.add(task)
-            if mention.place != "." or task not in placed or self._can_start(words, family):
+            if mention.place != "." or task not in placed or self._can_start(words, stack):
                 yield mention
 
-    def _can_start(self, words: Words, family: str) -> bool:
-        return has_manifest(self._folder, family) and not undeclared(words, self._folder)
+    def _can_start(self, words: Words, stack: str) -> bool:
+        return has_manifest(self._folder, stack) and not undeclared(words, self._folder)
 
     def _is_at_home(self, mention: Mention) -> bool:
-        family = mention.role.family
-        return family == ANY_STACK or has_manifest(self._folder.below(mention.place), family)
+        stack = mention.role.stack
+        return stack == ANY_STACK or has_manifest(self._folder.below(mention.place), stack)
 
 
 def _is_doubtful(mention: Mention) -> bool:
     """A task or a script that the text gives as the tests is not, whatever it is called."""
     fit = mention.role.fit
-    return fit < Fit.WIDER or (fit is Fit.WIDER and mention.role.family != ANY_STACK)
+    return fit < Fit.WIDER or (fit is Fit.WIDER and mention.role.stack != ANY_STACK)
 
 
 def _groups(mentions: list[Mention]) -> list[list[Mention]]:
     """The mentions by stack and folder. Each group tests something that the others do not."""
     groups: dict[tuple[str, str], list[Mention]] = {}
     for mention in mentions:
-        groups.setdefault((mention.role.family, mention.place), []).append(mention)
-    stacks = [group for (family, _), group in groups.items() if family != ANY_STACK]
+        groups.setdefault((mention.role.stack, mention.place), []).append(mention)
+    stacks = [group for (stack, _), group in groups.items() if stack != ANY_STACK]
     if umbrella := groups.get((ANY_STACK, ".")):
         at_root = [mention for mention in mentions if mention.place == "."]
         is_entry = any(mention.role.fit is Fit.ENTRY for mention in umbrella)
         return [umbrella if is_entry and len(stacks) != 1 else at_root]
     kept = [
         group
-        for (family, place), group in groups.items()
-        if place == "." or (family, ".") not in groups
+        for (stack, place), group in groups.items()
+        if place == "." or (stack, ".") not in groups
     ]
     return [group for group in kept if any(mention.snippet.listed for mention in group)] or kept
 

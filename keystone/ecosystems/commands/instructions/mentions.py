@@ -116,15 +116,15 @@ class _Shell:
         # "### Backend", with the only manifest in backend/.
         words = re.findall(r"\w[\w/-]*\w", " ".join((context, *reversed(snippet.headings))))
         named = (".", *(name for word in words for name in (word.lower(), word)))
-        homes = [name for name in named if has_manifest(self.folder.below(name), role.family)]
+        homes = [name for name in named if has_manifest(self.folder.below(name), role.stack)]
         homes.sort(key=lambda name: bool(undeclared(simple.words, self.folder.below(name))))
-        own = [each for each in self.parts if has_manifest(each, role.family)]
-        is_sole = len(own) == 1 and role.family != ANY_STACK and not self.folder.first("test*/")
+        own = [each for each in self.parts if has_manifest(each, role.stack)]
+        is_sole = len(own) == 1 and role.stack != ANY_STACK and not self.folder.first("test*/")
         sole = os.path.relpath(own[0].path, self.folder.path) if is_sole else "."
         return next(iter(homes), self.place or sole)
 
     def _fits(self, place: str, role: Role) -> bool:
-        return role.family == ANY_STACK or has_manifest(self.folder.below(place), role.family)
+        return role.stack == ANY_STACK or has_manifest(self.folder.below(place), role.stack)
 
 
 def _role(simple: Simple, snippet: Snippet, is_last: bool) -> Role | None:
