@@ -34,7 +34,7 @@ class Difference:
         self.hunks = list(self._hunks())
         self.hunk_at = {number: hunk for hunk in self.hunks for number in hunk.lines}
         self._changed = sorted(self.hunk_at)
-        self.new_lines = {*self.hunk_at, *self._under_new_names()}
+        self.new_lines = {*self.hunk_at} - {*self._only_commented()} | {*self._under_new_names()}
         self._changed = sorted(self.new_lines)
 
     def nodes(self) -> Iterator[Node]:
@@ -67,6 +67,19 @@ class Difference:
 
     def quote(self, number: int) -> str:
         return self.lines[number - 1].decode(errors="replace").strip()
+
+    def _only_commented(self) -> Iterator[int]:
+        """The lines whose code was there before, with another comment after it or none."""
+        marker = self.syntax.comment.encode()
+        for number, hunk in self.hunk_at.items():
+            whole = self.lines[number - 1].rstrip()
+            end = self.starts[number - 1] + len(whole)
+            last = self.root.descendant_for_byte_range(max(end - 1, 0), end)
+            has_comment = last and "comment" in last.type and line(last) == number
+            code = whole[: last.start_point[1]].rstrip() if last and has_comment else whole
+            rests = (x[len(code) :].strip() for x in hunk.old.split(b"\n") if x.startswith(code))
+            if code and any(x.startswith(marker) or (has_comment and not x) for x in rests):
+                yield number
 
     def _under_new_names(self) -> Iterator[int]:
         """A renamed function is new as a whole: only its body can show that a test calls it."""

@@ -65,6 +65,13 @@ def test_a_renamed_function_is_broken_inside_and_its_old_lines_are_not_shown(pat
     assert {each.role for each in breakage.mutants} == {Role.SPARE}
 
 
+@pytest.mark.parametrize(("old", "new"), [("", "  # noqa"), ("  # a", "  # b"), ("  # a", "")])
+def test_a_line_whose_comment_changed_is_not_broken(old, new):
+    source = "def f(a):\n    return a + 1{}\n"
+    assert not broken({"a.py": (source.format(old), source.format(new))}).has_code
+    assert shown("a.py", source.format(new).replace("+", "-"), source.format(old))
+
+
 def test_the_new_part_of_a_line_comes_first():
     assert shown("a.py", "SIZES = [10, 20]\n", "SIZES = [10]\n")[0] == "`20` became `21`"
 

@@ -106,4 +106,4 @@ def test_process_left_running_does_not_hold_the_run(tmp_path):
     try:
         assert run(launch).returncode == 0
     finally:
-        gate.write_text("")
+        os.close(os.open(gate, os.O_RDWR))  # unlike a write, this waits for no reader
