@@ -21,7 +21,12 @@ def step_{n}(items):
 """
 _TEST = """
 def test_step_{n}():
-    {wait}assert module.step_{n}([1, 2, 3]) == 4 + {n}
+    assert module.step_{n}([1, 2, 3]) == 4 + {n}
+"""
+_TABLE = """
+@pytest.mark.parametrize("number", range({rows}))
+def test_step_{n}(number):
+    assert module.step_{n}([2 * number + 1]) == 2 * number + 1
 """
 
 
@@ -57,12 +62,12 @@ class Bench:
     def keystone(self, project: Path, *words: str, stdin: bytes = b"") -> Sample:
         return self.run(project, self.python.with_name("keystone"), *words, stdin=stdin)
 
-    def project(self, tests: int, criteria: int = 5, wait: float = 0, files: int = 0) -> Path:
-        """A block that is ready to verify. Each test sleeps for `wait` seconds."""
-        root = self.folder / f"project-{tests}-{criteria}-{wait}-{files}"
+    def project(self, tests: int, criteria: int = 4, files: int = 0, parameters: int = 0) -> Path:
+        """A block that is ready to verify. With `parameters`, its first test runs that often."""
+        root = self.folder / f"project-{tests}-{criteria}-{files}-{parameters}"
         if root.exists():
             return root
-        sources = _suite(tests, wait) | {
+        sources = _suite(tests, parameters) | {
             f"data/{n // FILES_PER_FOLDER}/{n}.txt": f"{n % 1000}\n" for n in range(files)
         }
         links = (
@@ -83,17 +88,19 @@ class Bench:
         return root
 
 
-def _suite(tests: int, wait: float) -> dict[str, str]:
+def _suite(tests: int, parameters: int) -> dict[str, str]:
     sources = {
         "pytest.ini": "[pytest]\npythonpath = .\ntestpaths = tests\n",
         ".gitignore": "__pycache__/\n.coverage\n",
         "app/__init__.py": "",
     }
-    sleep = f"time.sleep({wait}); " if wait else ""
     for first in range(0, tests, TESTS_PER_FILE):
         numbers = range(first, min(first + TESTS_PER_FILE, tests))
         sources[f"app/module_{first}.py"] = "\n".join(_FUNCTION.format(n=n) for n in numbers)
-        imports = f"import time\n\nfrom app import module_{first} as module\n"
-        cases = (_TEST.format(n=n, wait=sleep) for n in numbers)
+        imports = f"import pytest\n\nfrom app import module_{first} as module\n"
+        cases = (
+            (_TABLE if parameters and not n else _TEST).format(n=n, rows=parameters)
+            for n in numbers
+        )
         sources[f"tests/test_module_{first}.py"] = "\n".join((imports, *cases))
     return sources

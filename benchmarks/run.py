@@ -1,6 +1,6 @@
 """The figures of docs/performance.md, as paired ratios from one run.
 
-python -m benchmarks.run [start] [tree] [verify] [scale] [--python PYTHON]
+python -m benchmarks.run [start] [tree] [verify] [requirements] [scale] [--real CHECKOUT...]
 """
 
 import argparse
@@ -16,8 +16,9 @@ from pathlib import Path
 
 from benchmarks import retro_stream
 from benchmarks.projects import Bench
-from benchmarks.timing import Sample, medians, paired, ratio
+from benchmarks.timing import Sample, measure, medians, paired, ratio
 
+PYTEST = ("python", "-m", "pytest")
 # Keystone's own share: the suite runs in child processes, which these figures leave out.
 OWN_USAGE = """
 import json, resource, sys
@@ -43,8 +44,10 @@ def stop_event(project: Path) -> bytes:
 def start(bench: Bench) -> Iterator[str]:
     project, numbers = bench.project(tests=50), itertools.count()
     keystone = partial(bench.keystone, project)
+    keystone("verify")
     edit = {"cwd": str(project), "tool_name": "Edit", "tool_input": {"file_path": "app/a.py"}}
     commands: dict[str, Callable[[], Sample]] = {
+        "`status`, with a fresh pass": lambda: keystone("status"),
         "`state get`": lambda: keystone("state", "get", "current_stage"),
         "`state set`": lambda: keystone("state", "set", "note", str(next(numbers))),
         "`state set` of a routing key, which is logged": lambda: keystone(
@@ -73,13 +76,39 @@ def tree(bench: Bench) -> Iterator[str]:
 
 
 def verify(bench: Bench) -> Iterator[str]:
-    big, slow = bench.project(tests=5000), bench.project(tests=200, wait=0.023)
-    pytest = ("python", "-m", "pytest")
-    ours, theirs = partial(bench.keystone, big, "verify"), partial(bench.run, big, *pytest, "--cov")
-    yield row("`verify` on 5,000 tests, against `pytest --cov`", paired(ours, theirs, 5))
-    ours = partial(bench.keystone, slow, "verify", "--no-coverage")
-    samples = paired(ours, partial(bench.run, slow, *pytest), 5)
-    yield row("`verify --no-coverage` on a 5 s suite, against the suite", samples)
+    small = bench.project(tests=4)
+    ours = partial(bench.keystone, small, "verify", "--no-coverage")
+    samples = paired(ours, partial(bench.run, small, *PYTEST), 15)
+    yield row("`verify --no-coverage` on four tests, against pytest", samples)
+    shapes = {
+        "one test with 5,000 parameters": bench.project(1, 1, parameters=5000),
+        "5,000 tests": bench.project(5000),
+    }
+    for name, project in shapes.items():
+        ours = partial(bench.keystone, project, "verify")
+        samples = paired(ours, partial(bench.run, project, *PYTEST, "--cov"), 5)
+        yield row(f"`verify` on {name}, against `pytest --cov`", samples)
+
+
+def requirements(bench: Bench) -> Iterator[str]:
+    def listing(count: int) -> Callable[[], Sample]:
+        project = bench.project(count, count)
+        bench.keystone(project, "verify")
+        bench.keystone(project, "review", "approve")
+        return partial(bench.keystone, project, "requirements")
+
+    yield row("`requirements`: 5,000 against 50", paired(listing(5000), listing(50), 9))
+
+
+def real(bench: Bench, checkout: Path) -> str:
+    """`checkout` has a `.venv` with pytest-cov. Keystone runs with no state, and writes nothing."""
+    plan = bench.folder / "plan.md"
+    plan.write_text("## Done criteria\n- C1: It runs (keep)\n  - run: `true`\n")
+    env = {name: value for name, value in bench.env.items() if name != "VIRTUAL_ENV"}
+    words = ("verify", "--no-state", "--plan", plan, "--test-cmd", " ".join(PYTEST))
+    ours = partial(measure, (bench.python.with_name("keystone"), *words), checkout, env)
+    theirs = partial(measure, (checkout / ".venv/bin/python", *PYTEST[1:], "--cov"), checkout, env)
+    return row(f"`verify` on {checkout.name}, against `pytest --cov`", paired(ours, theirs, 5))
 
 
 def scale(bench: Bench) -> Iterator[str]:
@@ -108,13 +137,14 @@ def scale(bench: Bench) -> Iterator[str]:
         yield row(f"`{command}`'s own peak memory: {name}", samples, "peak_megabytes")
 
 
-GROUPS = {group.__name__: group for group in (start, tree, verify, scale)}
+GROUPS = {group.__name__: group for group in (start, tree, verify, requirements, scale)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure Keystone in a clean environment.")
     parser.add_argument("groups", nargs="*", help=f"of {', '.join(GROUPS)}; all by default")
     parser.add_argument("--python", default=sys.executable, help="the Python to measure on")
+    parser.add_argument("--real", type=Path, nargs="+", default=[], help="installed projects")
     options = parser.parse_args()
     if unknown := set(options.groups) - set(GROUPS):
         parser.error(f"no such group: {', '.join(unknown)}")
@@ -125,6 +155,8 @@ def main() -> None:
         for name in options.groups or GROUPS:
             for line in GROUPS[name](bench):
                 print(line, flush=True)
+        for checkout in options.real:
+            print(real(bench, checkout.resolve()), flush=True)
 
 
 if __name__ == "__main__":
