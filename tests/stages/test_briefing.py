@@ -21,6 +21,14 @@ def test_diagnose_shows_each_failure_and_takes_a_judgement(implemented):
     assert "cause: no tenth" in implemented.keystone("next").stdout
 
 
+def test_after_a_failed_verify_every_command_points_the_same_way(implemented):
+    implemented.write({"shop.py": RAISES})
+    implemented.keystone("verify", expect=10)
+    for command in ("status", "next"):
+        assert implemented.keystone(command).stdout.startswith("stage: diagnose")
+    assert implemented.json("review")["commands"][0] == "keystone diagnose"
+
+
 def test_an_incident_starts_at_diagnose_and_then_needs_a_plan(make_repo):
     repo = make_repo(shop.FILES)
     assert repo.json("init", "--entry-mode", "incident")["next_skill"] == "diagnose"

@@ -70,4 +70,5 @@ def _lost_test(project: Project, start: str, edited: Sequence[str]) -> str:
     baseline = baseline_at(project.root, start, files)
     today = Today(files, (_GREEN,), current_settings(project.root))
     reasons = compare(baseline, today, Terms()).reasons
-    return f"a test may be lost: {one_line(reasons[0].detail, 300)}" if reasons else ""
+    detail = one_line(reasons[0].detail, 300).removesuffix(".") if reasons else ""
+    return detail and f"a test may be lost: {detail}"
