@@ -13,7 +13,7 @@ from keystone.project.branches import follow_branch
 from keystone.store import layout
 from keystone.store.config import load_config
 from keystone.store.layout import Root
-from keystone.store.products import load_products
+from keystone.store.products import load_products, stored_products
 from keystone.store.state_view import load_state
 from keystone.vcs.fingerprint import Omissions, snapshot
 from keystone.vcs.head import current_branch
@@ -83,7 +83,7 @@ class Project(Struct, frozen=True):
         return Omissions(tuple(dict.fromkeys((*named, *behind_links))), load_products(self.root))
 
     def fingerprint(self, *documents: str | None) -> str:
-        return snapshot(self.root, self.omissions(*documents)).id
+        return snapshot(self.root, self.omissions(*documents), stored_products(self.root).trees).id
 
     def history_tree(self, tree: str, *documents: str | None) -> str:
         """The history knows a tree by the fingerprint that leaves out no further `documents`."""

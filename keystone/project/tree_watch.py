@@ -36,6 +36,8 @@ class TreeWatch:
         if made:
             after = self._snapshot({*before.products, *made})
         if after.id == before.id:
+            if after.known == before.known:  # so no file was saved between its two readings
+                self.products = replace(self.products, trees=dict(after.known))
             return after.id, ()
 
         touched = _touched(

@@ -11,6 +11,7 @@ from keystone.text.stamps import Stamp, stamp
 class Products(Struct, frozen=True):
     files: dict[str, Stamp] = {}  # as each was when the run ended
     doubtful: tuple[str, ...] = ()  # they appeared in one run, so a person may have saved them
+    trees: dict[str, str] = {}  # the latest run's tree, by the recipe that gives it
     version: int = 1
 
 

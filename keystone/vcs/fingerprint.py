@@ -36,12 +36,16 @@ class Snapshot(Struct, frozen=True):
     edited: Mapping[str, Stamp]
     untracked: Mapping[str, Stamp]
     products: tuple[str, ...]  # those that were left out
+    known: Mapping[str, str] = {}  # the id by its recipe, for a later snapshot
 
 
-def snapshot(root: Path, omit: Omissions) -> Snapshot:
-    """The whole repository counts, since code beside the project can break it too."""
+def snapshot(root: Path, omit: Omissions, known: Mapping[str, str] = {}) -> Snapshot:
+    """The whole repository counts, since code beside the project can break it too.
+
+    `known` is an earlier snapshot's. It spares git from writing a large index twice.
+    """
     top = top_level(root)
-    return _of_repository(top, _Paths(root, top), omit) if top else _of_files(root, omit)
+    return _of_repository(top, _Paths(root, top), omit, known) if top else _of_files(root, omit)
 
 
 def commit_fingerprint(root: Path, commit: str, omit: Omissions) -> str:
@@ -72,7 +76,7 @@ class _Paths(Struct, frozen=True):
         return {os.path.relpath(self.top / n, self.root): stamp(self.top / n) for n in names}
 
 
-def _of_repository(top: Path, paths: _Paths, omit: Omissions) -> Snapshot:
+def _of_repository(top: Path, paths: _Paths, omit: Omissions, known: Mapping[str, str]) -> Snapshot:
     with (
         private_index(top) as index,
         index.starting(*LIST_UNTRACKED) as list_new,
@@ -96,12 +100,17 @@ def _of_repository(top: Path, paths: _Paths, omit: Omissions) -> Snapshot:
         nested = {name for name in edited | new if (top / name / ".git").exists()}
         # A folder that took a file's place is recorded by its files.
         replaced = {name for name in edited - nested if _is_folder(top / name)}
-        index.stage((edited - replaced) | (new - nested), dropped | replaced)
+        staged, dropped = (edited - replaced) | (new - nested), dropped | replaced
+        recipe = listing.recipe(top, staged, dropped)
+        if nested or not (tree := known.get(recipe, "")):
+            index.stage(staged, dropped)
+            tree = index.tree()
         whole = Snapshot(
-            index.tree(),
+            tree,
             paths.stamps(edited - nested),
             paths.stamps(new - nested),
             tuple(products.values()),
+            {} if nested else {recipe: tree},
         )
     links = [name for name in (*listing.links(), *edited, *new) if (top / name).is_symlink()]
     whole = _with_linked(whole, paths, links, omit)
@@ -129,7 +138,7 @@ def _with_nested(whole: Snapshot, paths: _Paths, omit: Omissions, tracked: bool)
     """Git records only a nested repository's commit, which hides the edits inside it."""
     if not tracked and _is_linked_worktree(paths.top):
         return whole  # other work, with its own state
-    inner = _of_repository(paths.top, paths, omit)
+    inner = _of_repository(paths.top, paths, omit, {})
     if tracked and inner.id == commit_fingerprint(paths.top, "HEAD", Omissions()):
         return whole
     return _mixed(whole, os.path.relpath(paths.top, paths.root), inner)

@@ -1,5 +1,6 @@
 """A private git index, so that computing a tree id adds nothing to the user's repository."""
 
+import hashlib
 import os
 import shutil
 import tempfile
@@ -7,6 +8,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
+from keystone.text.digest import digest
 from keystone.vcs.files import CACHE_FOLDERS
 from keystone.vcs.git import git, join_paths, split_paths, starting
 
@@ -25,6 +27,11 @@ class Listing:
 
     def __init__(self, output: bytes) -> None:
         self._entries = b"\0" + output  # each is `TAG MODE ID STAGE`, a tab, a path and a NUL
+
+    def recipe(self, top: Path, staged: Collection[str], dropped: Collection[str]) -> str:
+        """A digest of all that decides the tree, once these files are staged and dropped."""
+        files = (f"{name}\0{_content(top / name)}" for name in sorted(staged))
+        return digest(self._entries, *files, "", *sorted(dropped))
 
     def tagged(self, tag: str) -> list[str]:
         return self._holding(f"\0{tag} ")
@@ -59,6 +66,18 @@ class Listing:
             found.append(os.fsdecode(entries[entries.find(b"\t", start) + 1 : end]))
             at = entries.find(needle, end)
         return found
+
+
+def _content(path: Path) -> str:
+    if path.is_symlink():
+        return f"link {path.readlink()}"
+    if not path.is_file():  # gone; or a pipe, which would hang us
+        return ""
+    try:
+        with path.open("rb") as file:
+            return f"{path.stat().st_mode} {hashlib.file_digest(file, 'sha256').hexdigest()}"
+    except OSError as error:
+        return f"error {error.errno}"
 
 
 class PrivateIndex:

@@ -180,3 +180,26 @@ def test_other_links_are_only_their_text(make_repo, target):
     (repo.path / "link").symlink_to(target)
     repo.commit()
     assert tree(repo) == repo.git("rev-parse", "HEAD^{tree}")
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "cp -p a.py ../was && echo 'one = 3' > a.py && touch -r ../was a.py",
+        "chmod +x a.py",
+        "rm a.py",
+        "git checkout -q a.py",
+        "echo other > new.py",
+        "ln -sf .gitignore link",
+        "git rm -q docs/*",
+        "echo edit >> .gitignore && git commit -qm edit .gitignore",
+    ],
+)
+def test_a_known_tree_is_reused_only_for_the_very_same_files(make_repo, edit):
+    repo = make_repo(FILES)
+    repo.run("sh", "-c", "echo 'one = 2' > a.py; echo new > new.py; ln -s a.py link", expect=0)
+    known = dict.fromkeys(snapshot(repo.path, Omissions()).known, "remembered")
+    assert snapshot(repo.path, Omissions(), known).id == "remembered"
+    assert snapshot(repo.path, Omissions(("a.py",)), known).id != "remembered"
+    repo.run("sh", "-c", edit, expect=0)
+    assert snapshot(repo.path, Omissions(), known).id == tree(repo)

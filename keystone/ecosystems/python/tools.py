@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 from collections.abc import Mapping
+from pathlib import Path
 
 from keystone.ecosystems.commands.folder import Folder
 from keystone.ecosystems.commands.protocol import Problem
@@ -63,12 +64,19 @@ def _managed(
 def _missing(
     module: str, python: str | None, folder: Folder, env: Mapping[str, str], remedy: str
 ) -> Problem | None:
-    if python and module in _MODULES:
+    if python and module in _MODULES and not _lies_beside(folder.path / python, module):
         done = _ask((python, "-c", _PROBE, module), folder, env)
         if done and done.returncode == _NOT_FOUND:
             reason = f"`{module}` is not installed in the project's Python"
             return Problem(Obstacle.TOOL_MISSING, reason, remedy)
     return None
+
+
+def _lies_beside(python: Path, module: str) -> bool:
+    """The usual case, which needs no Python to be started."""
+    home = python.parent.parent
+    found = home.glob(f"lib/python*/site-packages/{module}/__init__.py")
+    return (home / "pyvenv.cfg").exists() and any(found)
 
 
 def _uv_python(folder: Folder, env: Mapping[str, str]) -> str | None:
