@@ -22,6 +22,7 @@ from keystone.text.secrets import mask, secret_values
 
 CHUNK_BYTES = 64 * 1024
 TICK_SECONDS = 0.05
+DOT_BYTES, DOT_SECONDS = 64, 0.01
 PROGRESS_SECONDS = 0.25
 LINGER_SECONDS = 0.5  # for helpers that end by themselves just after the command does
 
@@ -127,6 +128,8 @@ class _Output:
             chunk = os.read(self._pipe, CHUNK_BYTES)
             self.is_open = bool(chunk)
             self.writer.write(chunk)
+            if 0 < len(chunk) <= DOT_BYTES:  # to wake for each test's dot slows a fast suite
+                time.sleep(DOT_SECONDS)
 
     def drain(self, processes: ProcessTree, seconds: float) -> bool:
         """Moves what is left, for a short while. Says whether every process had ended by then."""
