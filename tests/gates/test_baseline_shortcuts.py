@@ -1,5 +1,6 @@
 """The baseline table in every language, against real runners."""
 
+import functools
 import os
 
 import pytest
@@ -50,25 +51,22 @@ def run_green(repo, project, files):
 
 @pytest.fixture(scope="module")
 def compared(tmp_path_factory):
-    done = {}
+    """All the edits of one runner are made at once, so its project runs only twice."""
 
+    @functools.cache
     def comparisons(runner):
-        if runner not in done:
-            done[runner] = None  # so that a broken project fails once, and then quickly
-            project, repo = PROJECTS[runner], Repo(tmp_path_factory.mktemp(runner) / "project")
-            runs = run_green(repo, project, project.before())
-            base = repo.git("rev-parse", "HEAD")
-            sealed = record_baseline(repo.path, base, runs)
-            pins = [Pin("C1", test) for file in sealed.files for test in file.tests]
-            runs = run_green(repo, project, project.after())
-            files = current_tests(repo.path)
-            today = files, current_settings(repo.path), runs
-            done[runner] = {
-                "sealed": compare(sealed, *today),
-                "base": compare(baseline_at(repo.path, base), *today),
-                "pinned": compare(sealed, *today, pins),
-            }
-        return done[runner]
+        project, repo = PROJECTS[runner], Repo(tmp_path_factory.mktemp(runner) / "project")
+        runs = run_green(repo, project, project.before())
+        base = repo.git("rev-parse", "HEAD")
+        sealed = record_baseline(repo.path, base, runs)
+        pins = [Pin("C1", test) for file in sealed.files for test in file.tests]
+        runs = run_green(repo, project, project.after())
+        today = current_tests(repo.path), current_settings(repo.path), runs
+        return {
+            "sealed": compare(sealed, *today),
+            "base": compare(baseline_at(repo.path, base), *today),
+            "pinned": compare(sealed, *today, pins),
+        }
 
     return comparisons
 
